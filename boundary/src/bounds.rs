@@ -1,0 +1,50 @@
+use std::time::Duration;
+
+use tokio::time::Instant;
+
+/// What a child may use before it is stopped.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Bounds {
+    pub(crate) deadline: Option<Instant>,
+    pub(crate) grace: Duration,
+    pub(crate) stdout: usize,
+    pub(crate) stderr: usize,
+}
+
+impl Bounds {
+    /// Bounds whose deadline is `timeout` from now, however late the run starts.
+    ///
+    /// The rest start as 1 MiB of stdout, 16 KiB of stderr and 250 ms of grace. A timeout too long
+    /// for the clock, such as [`Duration::MAX`], never passes.
+    pub fn within(timeout: Duration) -> Self {
+        Self {
+            deadline: Instant::now().checked_add(timeout),
+            grace: Duration::from_millis(250),
+            stdout: 1_048_576,
+            stderr: 16_384,
+        }
+    }
+
+    /// The time between the polite stop and the forced one.
+    pub fn grace(self, grace: Duration) -> Self {
+        Self { grace, ..self }
+    }
+
+    /// The most bytes of stdout; one more stops the child.
+    pub fn stdout(self, stdout: usize) -> Self {
+        Self { stdout, ..self }
+    }
+
+    /// The most bytes of stderr; one more stops the child.
+    pub fn stderr(self, stderr: usize) -> Self {
+        Self { stderr, ..self }
+    }
+
+    pub(crate) async fn expired(&self) {
+        match self.deadline {
+            Some(deadline) => tokio::time::sleep_until(deadline).await,
+            None => std::future::pending().await,
+        }
+    }
+}

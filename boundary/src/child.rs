@@ -1,0 +1,171 @@
+use std::{ops::ControlFlow, pin::pin, time::Duration};
+
+use tokio::{
+    io::{AsyncRead, AsyncReadExt, AsyncWriteExt},
+    process::{ChildStderr, ChildStdin, ChildStdout},
+    time::timeout,
+};
+
+use crate::{Bounds, CancellationToken, Ending, Outcome, Stop, Tree};
+
+/// A started process that has been given no input. Dropping it kills its tree.
+#[must_use]
+pub struct Child {
+    tree: Tree,
+    pipes: Pipes,
+}
+
+/// Our ends of a child's three streams.
+pub struct Pipes {
+    /// Dropping it closes the child's input.
+    pub stdin: ChildStdin,
+    /// The child's output.
+    pub stdout: ChildStdout,
+    /// The child's diagnostics.
+    pub stderr: ChildStderr,
+}
+
+impl Child {
+    pub(crate) fn new(tree: Tree, pipes: Pipes) -> Self {
+        Self { tree, pipes }
+    }
+
+    /// Whether the child is still running.
+    pub fn is_running(&mut self) -> bool {
+        self.tree.is_running()
+    }
+
+    /// Hands over the pipes, for a conversation that the caller bounds by itself.
+    pub fn into_parts(self) -> (Tree, Pipes) {
+        (self.tree, self.pipes)
+    }
+
+    /// Writes `input`, closes stdin and collects both outputs.
+    ///
+    /// Whatever happens, the tree has been ended when this returns.
+    pub async fn run(self, input: &[u8], bounds: Bounds, cancel: &CancellationToken) -> Outcome {
+        self.exchange(input, bounds, cancel, keep).await
+    }
+
+    /// Like [`run`](Self::run), but hands stdout to `consume` as it arrives and keeps none of it.
+    ///
+    /// A `Break` stops the child with [`Stop::Refused`].
+    pub async fn stream(
+        self,
+        input: &[u8],
+        bounds: Bounds,
+        cancel: &CancellationToken,
+        mut consume: impl FnMut(&[u8]) -> ControlFlow<()>,
+    ) -> Outcome {
+        let hand_over = |buffer: &mut Vec<u8>| {
+            let flow = consume(buffer);
+            buffer.clear();
+            flow
+        };
+        self.exchange(input, bounds, cancel, hand_over).await
+    }
+
+    async fn exchange(
+        self,
+        input: &[u8],
+        bounds: Bounds,
+        cancel: &CancellationToken,
+        on_stdout: impl FnMut(&mut Vec<u8>) -> ControlFlow<()>,
+    ) -> Outcome {
+        let Self { mut tree, mut pipes } = self;
+        let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
+        let (mut input_delivered, mut stragglers) = (false, false);
+        let ending = {
+            // The streams outlive the stop below: closing stdin first would hand a child that is
+            // being stopped half a document as if it were whole.
+            let mut streams = pin!(async {
+                let feed = async {
+                    input_delivered = feed(pipes.stdin, input).await;
+                    Ok(())
+                };
+                let out = Ceiling { bytes: bounds.stdout, passed: Stop::StdoutOverflow };
+                let err = Ceiling { bytes: bounds.stderr, passed: Stop::StderrOverflow };
+                tokio::try_join!(
+                    feed,
+                    out.drain(&mut pipes.stdout, &mut stdout, on_stdout),
+                    err.drain(&mut pipes.stderr, &mut stderr, keep),
+                )
+                .map(drop)
+            });
+            let finished = tokio::select! {
+                biased;
+                () = cancel.cancelled() => Err(Stop::Cancelled),
+                () = bounds.expired() => Err(Stop::TimedOut),
+                finished = finish(&mut tree, &mut streams, bounds.grace, &mut stragglers) => finished,
+            };
+            if finished.is_err() {
+                tree.stop(bounds.grace).await;
+            }
+            finished.unwrap_or_else(Ending::Stopped)
+        };
+        Outcome { ending, stdout, stderr, input_delivered, stragglers }
+    }
+}
+
+/// Waits for the child to end by itself and for its output to be whole.
+async fn finish(
+    tree: &mut Tree,
+    mut streams: impl Future<Output = Result<(), Stop>> + Unpin,
+    grace: Duration,
+    stragglers: &mut bool,
+) -> Result<Ending, Stop> {
+    let closed = tokio::select! {
+        biased;
+        moved = &mut streams => Some(moved),
+        // A descendant may be relaying the last of the output, so it gets a moment.
+        _ = tree.wait() => timeout(grace, &mut streams).await.ok(),
+    };
+    let closed = closed.transpose()?.is_some();
+    let status = tree.wait().await.map_err(|_| Stop::Io)?;
+    *stragglers = tree.stop(grace).await;
+    if !closed {
+        // All that the tree wrote is in the pipes now. Only a process that left it can still hold
+        // them open, and that one is not waited for.
+        timeout(grace, streams).await.unwrap_or(Ok(()))?;
+    }
+    Ok(status.into())
+}
+
+async fn feed(mut stdin: ChildStdin, input: &[u8]) -> bool {
+    // Windows reports a failed write only at the flush.
+    stdin.write_all(input).await.is_ok() && stdin.flush().await.is_ok()
+}
+
+fn keep(_: &mut Vec<u8>) -> ControlFlow<()> {
+    ControlFlow::Continue(())
+}
+
+struct Ceiling {
+    bytes: usize,
+    passed: Stop,
+}
+
+impl Ceiling {
+    /// Most outputs fit in one read of this size.
+    const READ: usize = 16_384;
+
+    /// Reads `pipe` to its end, showing `buffer` to `on_read` each time that it has grown.
+    async fn drain(
+        self,
+        pipe: impl AsyncRead + Unpin,
+        buffer: &mut Vec<u8>,
+        mut on_read: impl FnMut(&mut Vec<u8>) -> ControlFlow<()>,
+    ) -> Result<(), Stop> {
+        let mut pipe = pipe.take((self.bytes as u64).saturating_add(1));
+        loop {
+            buffer.reserve(Self::READ);
+            match pipe.read_buf(buffer).await {
+                Ok(0) => return Ok(()),
+                Ok(_) if pipe.limit() == 0 => return Err(self.passed),
+                Ok(_) if on_read(buffer).is_break() => return Err(Stop::Refused),
+                Ok(_) => {}
+                Err(_) => return Err(Stop::Io),
+            }
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! All that differs between Unix and Windows. Both files export the same names.
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
+
+pub use system::is_executable;
+pub(crate) use system::{
+    Group, PROGRAM_SUFFIXES, SYSTEM_VARIABLES, interrupt, is_exhaustion, same_name,
+};
+
+use std::io;
+
+use tokio::process::{ChildStderr, ChildStdin, ChildStdout};
+
+use crate::Pipes;
+
+fn pipes(
+    stdin: Option<ChildStdin>,
+    stdout: Option<ChildStdout>,
+    stderr: Option<ChildStderr>,
+) -> io::Result<Pipes> {
+    let ((stdin, stdout), stderr) =
+        stdin.zip(stdout).zip(stderr).ok_or(io::ErrorKind::BrokenPipe)?;
+    Ok(Pipes { stdin, stdout, stderr })
+}

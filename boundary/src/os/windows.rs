@@ -1,0 +1,128 @@
+#![allow(unsafe_code, reason = "no safe crate sends console events to a process group")]
+
+use std::{ffi::OsStr, io, path::Path, process::ExitStatus};
+
+use process_wrap::tokio::{ChildWrapper, CommandWrap, CreationFlags, JobObject, KillOnDrop};
+use tokio::{process::Command, signal::windows};
+use windows_sys::Win32::{
+    Foundation::{
+        ERROR_COMMITMENT_LIMIT, ERROR_NO_SYSTEM_RESOURCES, ERROR_TOO_MANY_OPEN_FILES, WIN32_ERROR,
+    },
+    System::{
+        Console::{CTRL_BREAK_EVENT, GenerateConsoleCtrlEvent, GetConsoleProcessList},
+        Threading::{CREATE_NEW_PROCESS_GROUP, CREATE_NO_WINDOW},
+    },
+};
+
+use crate::Pipes;
+
+/// `.cmd` and `.bat` are missing because they need a shell.
+pub(crate) const PROGRAM_SUFFIXES: [&str; 3] = [".exe", ".com", ""];
+pub(crate) const SYSTEM_VARIABLES: &[&str] = &[
+    "APPDATA",
+    "HOME",
+    "HOMEDRIVE",
+    "HOMEPATH",
+    "LOCALAPPDATA",
+    "PATHEXT",
+    "ProgramData",
+    "SystemDrive",
+    "SystemRoot",
+    "TEMP",
+    "TMP",
+    "USERNAME",
+    "USERPROFILE",
+    "windir",
+];
+
+/// A child in a job object, which the system also ends when the host dies.
+pub(crate) struct Group {
+    job: Box<dyn ChildWrapper>,
+    /// The console process group, if the child shares a console with us.
+    console_group: Option<u32>,
+}
+
+impl Group {
+    pub(crate) fn spawn(command: Command) -> io::Result<(Self, Pipes)> {
+        if is_batch_file(command.as_std().get_program().as_ref())? {
+            return Err(io::Error::other("a batch file needs a shell"));
+        }
+        // Sharing our console opens no window and lets CTRL_BREAK through. Without one, the child
+        // gets a hidden console that we cannot signal.
+        let shared = has_console();
+        let window = if shared { 0 } else { CREATE_NO_WINDOW };
+        let flags = CreationFlags(CREATE_NEW_PROCESS_GROUP | window);
+        let mut job =
+            CommandWrap::from(command).wrap(flags).wrap(KillOnDrop).wrap(JobObject).spawn()?;
+        let pipes = super::pipes(job.stdin().take(), job.stdout().take(), job.stderr().take())?;
+        let console_group = job.id().filter(|_| shared);
+        Ok((Self { job, console_group }, pipes))
+    }
+
+    pub(crate) async fn wait(&mut self) -> io::Result<ExitStatus> {
+        self.job.inner_mut().wait().await
+    }
+
+    pub(crate) fn leader_is_running(&mut self) -> bool {
+        matches!(self.job.inner_mut().try_wait(), Ok(None))
+    }
+
+    pub(crate) fn is_empty(&mut self) -> bool {
+        matches!(self.job.try_wait(), Ok(Some(_)))
+    }
+
+    /// Returns whether the request was delivered.
+    pub(crate) fn ask_to_end(&mut self) -> bool {
+        // An event for a group whose leader has gone can reach the whole console, us included.
+        let group = self.console_group.filter(|_| self.leader_is_running());
+        // SAFETY: the call takes two integers and touches no memory of ours.
+        group.is_some_and(|id| unsafe { GenerateConsoleCtrlEvent(CTRL_BREAK_EVENT, id) } != 0)
+    }
+
+    pub(crate) fn kill(&mut self) {
+        let _ = self.job.start_kill();
+    }
+}
+
+fn has_console() -> bool {
+    let mut id = 0;
+    // SAFETY: the buffer holds one id, which is the length that we pass.
+    unsafe { GetConsoleProcessList(&raw mut id, 1) != 0 }
+}
+
+/// The standard library would run such a file through `cmd.exe`.
+fn is_batch_file(path: &Path) -> io::Result<bool> {
+    // Made absolute first, because Windows drops a name's trailing dots and spaces.
+    let path = std::path::absolute(path)?;
+    let extension = path.extension().unwrap_or_default();
+    Ok(extension.eq_ignore_ascii_case("bat") || extension.eq_ignore_ascii_case("cmd"))
+}
+
+/// Whether `path`, after following links, is a file. Windows has no mode that forbids running one.
+pub fn is_executable(path: &Path) -> bool {
+    path.is_file()
+}
+
+pub(crate) fn is_exhaustion(error: &io::Error) -> bool {
+    const CODES: [WIN32_ERROR; 3] =
+        [ERROR_TOO_MANY_OPEN_FILES, ERROR_NO_SYSTEM_RESOURCES, ERROR_COMMITMENT_LIMIT];
+    error.kind() == io::ErrorKind::OutOfMemory
+        || error.raw_os_error().is_some_and(|code| CODES.contains(&code.cast_unsigned()))
+}
+
+pub(crate) fn same_name(a: &OsStr, b: &OsStr) -> bool {
+    a.eq_ignore_ascii_case(b)
+}
+
+pub(crate) fn interrupt() -> io::Result<impl Future<Output = ()>> {
+    let mut ctrl_c = windows::ctrl_c()?;
+    let mut ctrl_break = windows::ctrl_break()?;
+    let mut close = windows::ctrl_close()?;
+    Ok(async move {
+        tokio::select! {
+            _ = ctrl_c.recv() => {}
+            _ = ctrl_break.recv() => {}
+            _ = close.recv() => {}
+        }
+    })
+}

@@ -1,0 +1,73 @@
+use std::{io, process::ExitStatus, time::Duration};
+
+use tokio::time::{sleep, timeout};
+
+use crate::os;
+
+/// No system tells us when a group is empty, so a stop looks this often.
+const POLL: Duration = Duration::from_millis(1);
+
+/// How long killed processes get to vanish. One that is stuck in the kernel, or an orphan that a
+/// container's first process never reaps, must not hold up the caller.
+const VANISH: Duration = Duration::from_millis(500);
+
+/// A child and its descendants. Dropping it kills them all at once, with or without a runtime.
+pub struct Tree {
+    group: os::Group,
+    /// Once the tree is gone its id may be anyone's, so it is never signalled again.
+    gone: bool,
+}
+
+impl Tree {
+    pub(crate) fn new(group: os::Group) -> Self {
+        Self { group, gone: false }
+    }
+
+    /// Waits for the child itself. Its descendants may still be running.
+    pub async fn wait(&mut self) -> io::Result<ExitStatus> {
+        self.group.wait().await
+    }
+
+    /// Whether the child itself is still running.
+    pub fn is_running(&mut self) -> bool {
+        self.group.leader_is_running()
+    }
+
+    /// Asks the tree to end, forces it after `grace`, and waits until it has gone.
+    ///
+    /// Returns whether anything was left to end.
+    pub async fn stop(&mut self, grace: Duration) -> bool {
+        if self.is_gone() {
+            return false;
+        }
+        let obeyed = self.group.ask_to_end() && self.goes_within(grace).await;
+        if !obeyed {
+            self.group.kill();
+            self.goes_within(VANISH).await;
+        }
+        true
+    }
+
+    fn is_gone(&mut self) -> bool {
+        self.gone = self.gone || self.group.is_empty();
+        self.gone
+    }
+
+    async fn goes_within(&mut self, limit: Duration) -> bool {
+        let gone = async {
+            let _ = self.wait().await;
+            while !self.is_gone() {
+                sleep(POLL).await;
+            }
+        };
+        timeout(limit, gone).await.is_ok()
+    }
+}
+
+impl Drop for Tree {
+    fn drop(&mut self) {
+        if !self.gone {
+            self.group.kill();
+        }
+    }
+}
