@@ -1,0 +1,1 @@
+//! The answers that the real Core would give.
