@@ -1,0 +1,115 @@
+use std::{ffi::OsString, path::PathBuf, sync::Arc};
+
+use tokio::sync::Semaphore;
+
+use crate::{
+    Career, Environment, Release,
+    host::{Host, Place},
+};
+
+/// Each child costs four descriptors, and macOS starts a process with room for 256.
+const DEFAULT_MAX_CHILDREN: usize = 32;
+
+/// Chooses how a [`Career`] finds Core, so that no host has to change its own environment.
+///
+/// ```
+/// use career_adapter::{Career, Environment};
+///
+/// let career = Career::builder()
+///     .environment(Environment::of_this_process().with("PI_OFFLINE", "1"))
+///     .package_root("/opt/my-app")
+///     .max_children(4)
+///     .build();
+/// # let _ = career;
+/// ```
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Builder {
+    host: Host,
+    environment: Option<Environment>,
+}
+
+impl Builder {
+    pub(crate) fn new() -> Self {
+        let host = Host {
+            release: Release::default(),
+            executable: None,
+            node: Place::Search,
+            package_root: Place::Search,
+            registry: None,
+            extra_variables: Vec::new(),
+            slots: Arc::new(Semaphore::new(DEFAULT_MAX_CHILDREN)),
+        };
+        Self { host, environment: None }
+    }
+
+    /// The only release of Core to accept. The default is [`Release::default`].
+    pub fn release(mut self, release: Release) -> Self {
+        self.host.release = release;
+        self
+    }
+
+    /// Uses this executable, in place of `CAREER_CLI_PATH` and under the same rules: it must be
+    /// absolute, it is probed, and nothing else is tried if it fails.
+    pub fn executable(mut self, path: impl Into<PathBuf>) -> Self {
+        self.host.executable = Some(path.into());
+        self
+    }
+
+    /// The environment to search and to give children their share of. The default is this
+    /// process's, as it is at [`build`](Self::build).
+    pub fn environment(mut self, environment: Environment) -> Self {
+        self.environment = Some(environment);
+        self
+    }
+
+    /// Lets one more variable through to Core, Node and the launcher.
+    pub fn allow_variable(mut self, name: impl Into<OsString>) -> Self {
+        self.host.extra_variables.push(name.into());
+        self
+    }
+
+    /// The real Node. By default the first `node` on `PATH` is asked where it is installed.
+    pub fn node(mut self, path: impl Into<PathBuf>) -> Self {
+        self.host.node = Place::At(path.into());
+        self
+    }
+
+    /// Never runs Node, which rules out the package-local launcher and acquisition.
+    pub fn without_node(mut self) -> Self {
+        self.host.node = Place::Nowhere;
+        self
+    }
+
+    /// The folder whose `node_modules` may hold the launcher. By default it is looked for upward
+    /// from this program's executable, never from the working directory.
+    pub fn package_root(mut self, path: impl Into<PathBuf>) -> Self {
+        self.host.package_root = Place::At(path.into());
+        self
+    }
+
+    /// Never uses a package-local launcher.
+    pub fn without_package_root(mut self) -> Self {
+        self.host.package_root = Place::Nowhere;
+        self
+    }
+
+    /// Acquires from this mirror in place of npm's own default. No npm setting can do that.
+    pub fn registry(mut self, url: impl Into<String>) -> Self {
+        self.host.registry = Some(url.into());
+        self
+    }
+
+    /// The most Cores to run at once, over all clones: 32 by default, and at least one.
+    ///
+    /// Further calls wait their turn, and their timeout starts when it comes.
+    pub fn max_children(mut self, limit: usize) -> Self {
+        self.host.slots = Arc::new(Semaphore::new(limit.clamp(1, Semaphore::MAX_PERMITS)));
+        self
+    }
+
+    /// Finishes. Nothing is searched for or run until the first call.
+    pub fn build(self) -> Career {
+        Career::with(self.host, self.environment.unwrap_or_else(Environment::of_this_process))
+    }
+}

@@ -1,0 +1,46 @@
+use std::{ffi::OsString, path::PathBuf, sync::Arc};
+
+use tokio::sync::{Semaphore, SemaphorePermit};
+
+use crate::{CancellationToken, Environment, Error, ErrorCode, Release};
+
+/// What the host has chosen, apart from its environment.
+#[derive(Clone, Debug)]
+pub(crate) struct Host {
+    pub(crate) release: Release,
+    pub(crate) executable: Option<PathBuf>,
+    pub(crate) node: Place,
+    pub(crate) package_root: Place,
+    pub(crate) registry: Option<String>,
+    pub(crate) extra_variables: Vec<OsString>,
+    pub(crate) slots: Arc<Semaphore>,
+}
+
+/// Where something is that the adapter can also look for.
+#[derive(Clone, Debug)]
+pub(crate) enum Place {
+    Search,
+    At(PathBuf),
+    Nowhere,
+}
+
+impl Host {
+    /// The part of `environment` that a child may see.
+    pub(crate) fn child_environment(&self, environment: &Environment) -> Environment {
+        let usual = [Environment::SYSTEM, Environment::LOCALE, Environment::VERSION_MANAGERS];
+        let usual = usual.into_iter().flatten().map(|name| name.as_ref());
+        environment.allowing(usual.chain(self.extra_variables.iter().map(OsString::as_os_str)))
+    }
+
+    /// Waits for leave to run one more child.
+    pub(crate) async fn slot(
+        &self,
+        cancel: &CancellationToken,
+    ) -> Result<SemaphorePermit<'_>, Error> {
+        tokio::select! {
+            biased;
+            () = cancel.cancelled() => Err(ErrorCode::Cancelled.into()),
+            slot = self.slots.acquire() => slot.map_err(|_| ErrorCode::InternalError.into()),
+        }
+    }
+}

@@ -1,0 +1,25 @@
+//! All that differs between Unix and Windows. Both files export the same names.
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
+
+pub(crate) use system::{Identity, Shell, cache_home, create_private_folder, npm_folders};
+
+use std::path::Path;
+
+use crate::Environment;
+
+/// Carries Node's path to npm's shell, where no character in it can be read as syntax.
+const NODE_VARIABLE: &str = "CAREER_NODE";
+
+fn absolute<'a>(environment: &'a Environment, name: &str) -> Option<&'a Path> {
+    environment.get(name).map(Path::new).filter(|path| path.is_absolute())
+}
+
+/// `environment` with a `PATH` of Node's own folder and then the system's.
+fn with_node(environment: Environment, node: &Path, system: [&Path; 2]) -> Environment {
+    let path = std::env::join_paths(node.parent().into_iter().chain(system))
+        .or_else(|_| std::env::join_paths(system));
+    environment.with("PATH", path.unwrap_or_default()).with(NODE_VARIABLE, node)
+}

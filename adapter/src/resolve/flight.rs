@@ -1,0 +1,79 @@
+use std::sync::Arc;
+
+use futures_util::future::{BoxFuture, FutureExt, Shared};
+use tokio::{sync::watch, time::sleep};
+
+use super::Diagnosis;
+use crate::{CancellationToken, ErrorCode, request::Patience};
+
+/// One search that any number of callers wait for, each with its own deadline.
+///
+/// No task is spawned: whoever waits drives it. It runs for as long as anyone is waiting, and the
+/// last to give up ends it.
+pub(super) struct Flight {
+    search: Shared<BoxFuture<'static, Diagnosis>>,
+    controls: Controls,
+}
+
+/// What a search shares with those who wait for it.
+#[derive(Clone, Default)]
+pub(super) struct Controls {
+    pub(super) cancel: CancellationToken,
+    /// Whether the callers' timeouts apply. Every change starts them afresh.
+    clock: watch::Sender<bool>,
+}
+
+impl Controls {
+    /// For a search that nobody else waits for.
+    pub(super) fn cancelled_by(cancel: CancellationToken) -> Self {
+        Self { cancel, ..Self::default() }
+    }
+
+    /// Gives the next step a whole timeout of its own.
+    pub(super) fn restart_the_clock(&self) {
+        self.clock.send_replace(true);
+    }
+
+    /// Frees the next step from the callers' timeouts.
+    pub(super) fn stop_the_clock(&self) {
+        self.clock.send_replace(false);
+    }
+}
+
+impl Flight {
+    pub(super) fn new<F>(search: impl FnOnce(Controls) -> F) -> Arc<Self>
+    where
+        F: Future<Output = Diagnosis> + Send + 'static,
+    {
+        let controls = Controls::default();
+        Arc::new(Self { search: search(controls.clone()).boxed().shared(), controls })
+    }
+
+    pub(super) fn has_landed(&self) -> bool {
+        self.search.peek().is_some()
+    }
+
+    pub(super) async fn wait(self: Arc<Self>, patience: &Patience) -> Diagnosis {
+        let mut clock = self.controls.clock.subscribe();
+        let code = loop {
+            let timed = *clock.borrow_and_update();
+            tokio::select! {
+                biased;
+                () = patience.cancel.cancelled() => break ErrorCode::Cancelled,
+                diagnosis = self.search.clone() => return diagnosis,
+                _ = clock.changed() => {}
+                () = sleep(patience.timeout), if timed => break ErrorCode::Timeout,
+            }
+        };
+        let mut misses = Vec::new();
+        if let Some(Self { search, controls }) = Arc::into_inner(self) {
+            controls.cancel.cancel();
+            misses = search.await.misses;
+            // The search knows only that it was cancelled, not that we ran out of time.
+            let cut_short =
+                misses.iter_mut().filter(|(_, error)| error.code() == ErrorCode::Cancelled);
+            cut_short.for_each(|(_, error)| *error = code.into());
+        }
+        Diagnosis { misses, outcome: Err(code.into()) }
+    }
+}

@@ -1,0 +1,19 @@
+//! Finding a Core that may be given a document.
+//!
+//! A [`search`] tries each [`Source`] in order. What it finds is a `Candidate`, and only the
+//! [`probe`] turns one into a [`Route`]. The [`Resolver`] remembers that route, and lets
+//! concurrent callers share one search through a [`flight`].
+
+mod flight;
+mod launcher;
+mod probe;
+mod resolver;
+mod route;
+mod search;
+
+pub(crate) use probe::Route;
+pub(crate) use resolver::Resolver;
+pub use route::Source;
+pub use search::Diagnosis;
+
+const OVERRIDE_VARIABLE: &str = "CAREER_CLI_PATH";
