@@ -4,6 +4,7 @@ use crate::Operation;
 
 /// What `career operations` prints.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Catalog {
     /// The format of this document.
@@ -16,6 +17,7 @@ pub struct Catalog {
 
 /// The formats of a [`Catalog`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 pub enum CatalogSchema {
     /// `career.operation_catalog.v1`
     #[serde(rename = "career.operation_catalog.v1")]
@@ -24,9 +26,11 @@ pub enum CatalogSchema {
 
 /// One operation of a [`Catalog`]. Every member must be present, even those that may be null.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Descriptor {
     /// Its id.
+    #[cfg_attr(feature = "schemars", schemars(with = "String"))]
     pub operation_id: Operation,
     /// The entry of `career capabilities` that it belongs to.
     #[serde(deserialize_with = "Option::deserialize")]
@@ -51,6 +55,7 @@ pub struct Descriptor {
 
 /// Whether an operation can be called.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub enum Availability {
     /// It can.
@@ -59,6 +64,7 @@ pub enum Availability {
 
 /// What an operation takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "schemars", derive(schemars::JsonSchema))]
 pub enum Transport {
     /// Nothing.
     #[serde(rename = "none")]

@@ -1,0 +1,85 @@
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::Job;
+use crate::honest::{
+    refusal::Refusal,
+    report::{Confidence, Empty, FieldStatus, Related, Warning, warnings},
+    source::{Grounded, Line},
+};
+
+/// A vacancy as fields.
+#[derive(Serialize, JsonSchema)]
+pub(in crate::honest) struct Normalization {
+    schema_version: &'static str,
+    policy_version: &'static str,
+    reference_policy_version: &'static str,
+    core_version: String,
+    document_id: Option<String>,
+    deterministic_document: Document,
+    confidence: Confidence,
+    field_statuses: [FieldStatus; 11],
+    metadata: Layout,
+    warnings: Vec<Warning>,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+struct Document {
+    title: Option<Grounded>,
+    company: Option<Grounded>,
+    required_skills: Vec<Grounded>,
+    preferred_skills: Vec<Grounded>,
+    required_qualifications: Empty,
+    preferred_qualifications: Empty,
+    seniority_signals: Empty,
+    experience_requirements: Empty,
+    education_requirements: Empty,
+    certification_requirements: Empty,
+    responsibilities: Vec<Grounded>,
+}
+
+#[derive(Default, Serialize, JsonSchema)]
+struct Layout {
+    matched_sections: Empty,
+    unmatched_lines: Empty,
+    unmatched_line_count: usize,
+    unmatched_lines_truncated: bool,
+    output_truncated: bool,
+}
+
+pub(in crate::honest) fn normalize(job: &Job, version: &str) -> Result<Normalization, Refusal> {
+    let posting = job.posting()?;
+    let grounded = |lines: &[Line<'_>]| lines.iter().map(|line| line.grounded()).collect();
+    let found = [
+        ("title", posting.title.is_some()),
+        ("company", posting.company.is_some()),
+        ("required_skills", !posting.required.is_empty()),
+        ("preferred_skills", !posting.preferred.is_empty()),
+        ("required_qualifications", false),
+        ("preferred_qualifications", false),
+        ("seniority_signals", false),
+        ("experience_requirements", false),
+        ("education_requirements", false),
+        ("certification_requirements", false),
+        ("responsibilities", !posting.duties.is_empty()),
+    ];
+    Ok(Normalization {
+        schema_version: "career.job_normalization.v1",
+        policy_version: "job_normalization_v1",
+        reference_policy_version: "job_description_normalization_v6",
+        core_version: version.to_owned(),
+        document_id: job.metadata.document_id.clone(),
+        deterministic_document: Document {
+            title: posting.title.map(Line::grounded),
+            company: posting.company.map(Line::grounded),
+            required_skills: grounded(&posting.required),
+            preferred_skills: grounded(&posting.preferred),
+            responsibilities: grounded(&posting.duties),
+            ..Document::default()
+        },
+        confidence: posting.confidence(),
+        field_statuses: found.map(Into::into),
+        metadata: Layout::default(),
+        warnings: warnings(&["limited_normalization_scope"], Related::FIELDS),
+    })
+}
