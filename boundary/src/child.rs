@@ -1,7 +1,7 @@
 use std::{ops::ControlFlow, pin::pin, time::Duration};
 
 use tokio::{
-    io::{AsyncRead, AsyncReadExt, AsyncWriteExt},
+    io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt},
     process::{ChildStderr, ChildStdin, ChildStdout},
     time::timeout,
 };
@@ -33,6 +33,12 @@ impl Child {
     /// Whether the child is still running.
     pub fn is_running(&mut self) -> bool {
         self.tree.is_running()
+    }
+
+    /// Writes the start of the input now, and returns whether the child took it. This has no
+    /// deadline of its own.
+    pub async fn send(&mut self, input: &[u8]) -> bool {
+        feed(&mut self.pipes.stdin, input).await
     }
 
     /// Hands over the pipes, for a conversation that the caller bounds by itself.
@@ -131,7 +137,7 @@ async fn finish(
     Ok(status.into())
 }
 
-async fn feed(mut stdin: ChildStdin, input: &[u8]) -> bool {
+async fn feed(mut stdin: impl AsyncWrite + Unpin, input: &[u8]) -> bool {
     // Windows reports a failed write only at the flush.
     stdin.write_all(input).await.is_ok() && stdin.flush().await.is_ok()
 }

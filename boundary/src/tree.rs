@@ -33,6 +33,12 @@ impl Tree {
         self.group.leader_is_running()
     }
 
+    /// Sends SIGTERM to the child alone, as a careless host would. Returns whether it was
+    /// delivered, which on Windows it never is.
+    pub fn terminate_child(&mut self) -> bool {
+        self.is_running() && self.group.terminate_leader()
+    }
+
     /// Asks the tree to end, forces it after `grace`, and waits until it has gone.
     ///
     /// Returns whether anything was left to end.
@@ -53,7 +59,8 @@ impl Tree {
         self.gone
     }
 
-    async fn goes_within(&mut self, limit: Duration) -> bool {
+    /// Whether the whole tree ends by itself within `limit`.
+    pub async fn goes_within(&mut self, limit: Duration) -> bool {
         let gone = async {
             let _ = self.wait().await;
             while !self.is_gone() {

@@ -35,6 +35,21 @@ pub struct Release {
     pub probed_bundles: Vec<String>,
     /// The codes that its error envelope may hold.
     pub error_codes: Vec<String>,
+    /// Where it is known to fall short of the contract.
+    #[serde(default)]
+    pub known_defects: Vec<Defect>,
+}
+
+/// A way in which a release breaks one requirement. Its cases show as known failures.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Defect {
+    /// The requirement's id.
+    pub requirement: String,
+    /// What the ids of the failing cases start with.
+    pub cases: String,
+    /// What goes wrong.
+    pub note: String,
 }
 
 /// The fixed parts of the npm launcher's manifest.
@@ -181,7 +196,12 @@ impl Release {
 
     /// The names of the native packages, in the launcher's order.
     pub fn platform_packages(&self) -> impl Iterator<Item = String> {
-        self.targets.iter().map(|target| format!("{}-{target}", self.launcher.package))
+        self.targets.iter().map(|target| self.platform_package(target))
+    }
+
+    /// The name of the native package for the target with this key.
+    pub fn platform_package(&self, target: &str) -> String {
+        format!("{}-{target}", self.launcher.package)
     }
 }
 

@@ -12,7 +12,7 @@ use std::{
 use rustix::{
     fs::{Access, access},
     io::Errno,
-    process::{Pid, Signal, kill_process_group, test_kill_process_group},
+    process::{Pid, Signal, kill_process, kill_process_group, test_kill_process_group},
 };
 use tokio::{
     process::{Child, Command},
@@ -60,6 +60,10 @@ impl Group {
     /// Returns whether the request was delivered.
     pub(crate) fn ask_to_end(&mut self) -> bool {
         kill_process_group(self.id, Signal::TERM).is_ok()
+    }
+
+    pub(crate) fn terminate_leader(&self) -> bool {
+        kill_process(self.id, Signal::TERM).is_ok()
     }
 
     pub(crate) fn kill(&mut self) {

@@ -79,6 +79,10 @@ impl Group {
         group.is_some_and(|id| unsafe { GenerateConsoleCtrlEvent(CTRL_BREAK_EVENT, id) } != 0)
     }
 
+    pub(crate) fn terminate_leader(&self) -> bool {
+        false
+    }
+
     pub(crate) fn kill(&mut self) {
         let _ = self.job.start_kill();
     }

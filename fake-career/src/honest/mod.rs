@@ -74,7 +74,7 @@ fn perform(release: &Release, call: &Call<'_>, stdin: &mut dyn Read) -> Result<V
     };
     macro_rules! run {
         ($operation:path) => {
-            format.render(&$operation(&parse(&document)?, &version)?)
+            format.render(&$operation(&parse(&document, release)?, &version)?)
         };
     }
     Ok(match (&descriptor.operation_id, schema) {
@@ -95,7 +95,7 @@ fn perform(release: &Release, call: &Call<'_>, stdin: &mut dyn Read) -> Result<V
         (Operation::JobMatch, _) => run!(job::compare),
         _ => {
             if input.is_some() {
-                parse::<IgnoredAny>(&document)?;
+                parse::<IgnoredAny>(&document, release)?;
             }
             format.render(&discovery::placeholder(release, descriptor))
         }
@@ -117,7 +117,10 @@ fn unreadable() -> Refusal {
     Code::InputReadFailed.at("input")
 }
 
-/// Like Core, this takes an array for an object's members in order.
-fn parse<T: DeserializeOwned>(document: &[u8]) -> Result<T, Refusal> {
+/// serde takes an array for an object's members in order, and so do the releases with that defect.
+fn parse<T: DeserializeOwned>(document: &[u8], release: &Release) -> Result<T, Refusal> {
+    let takes_arrays = release.known_defects.iter().any(|defect| defect.requirement == "COR-10");
+    let is_object = document.trim_ascii_start().starts_with(b"{");
+    Code::InvalidJson.when(!is_object && !takes_arrays, "input")?;
     serde_json::from_slice(document).map_err(|_| Code::InvalidJson.at("input"))
 }
