@@ -1,0 +1,73 @@
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::Args;
+use serde::Serialize;
+use serde_json::value::RawValue;
+
+use super::{
+    core::{self, CoreOptions},
+    output::{Page, Report, words},
+    sources::LibraryOptions,
+};
+use crate::{
+    Error,
+    input::Input,
+    library::lossy,
+    result::{Analysis, Summary},
+};
+
+#[derive(Args)]
+pub(super) struct Analyze {
+    /// A file, or a handle or part of a label or file name in the library [default: its only one]
+    resume: Option<PathBuf>,
+    #[command(flatten)]
+    library: LibraryOptions,
+    #[command(flatten)]
+    core: CoreOptions,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "schema_version", rename = "career.agent_analysis.v1")]
+pub(super) struct Analyzed {
+    label: String,
+    #[serde(serialize_with = "lossy")]
+    path: PathBuf,
+    #[serde(flatten)]
+    summary: Summary<Analysis>,
+    /// Core's whole result. A program has no handle with which to ask for more.
+    result: Box<RawValue>,
+}
+
+impl Analyze {
+    pub(super) async fn run(self) -> Result<Analyzed> {
+        let (path, resume) = self.library.resume(self.resume.as_deref()).await?;
+        let output = core::call(&self.core.career(), Input::analysis(&resume)).await;
+        let output = output.with_context(|| format!("cannot analyze {}", path.display()))?;
+        let summary = Summary::read(output.as_str()).map_err(Error::from)?;
+        let result = RawValue::from_string(output.into_string())?;
+        Ok(Analyzed { label: resume.label, path, summary, result })
+    }
+}
+
+impl Report for Analyzed {
+    fn write(&self, page: &mut Page) {
+        let analysis = &self.summary.body;
+        page.row(&[&"Resume", &self.label]);
+        page.row(&[&"Path", &self.path.display()]);
+        page.row(&[&"Parse confidence", &analysis.confidence_context.parse_confidence]);
+        page.row(&[&"Score", &analysis.overall_score]);
+        for (category, score) in &analysis.category_scores {
+            page.row(&[&format_args!("  {}", words(category)), score]);
+        }
+        for (title, findings) in [
+            ("Top strengths", &analysis.top_strengths),
+            ("Top weaknesses", &analysis.top_weaknesses),
+        ] {
+            page.list(title, findings.iter().map(|it| format!("{} ({})", it.title, it.status)));
+        }
+        let actions = analysis.improvement_actions.iter();
+        page.list("First steps", actions.map(|it| format!("{} ({})", it.action, it.status)));
+        page.warnings(&self.summary.warnings);
+    }
+}

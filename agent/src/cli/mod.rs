@@ -1,0 +1,101 @@
+//! The `career-agent` command line: one module a subcommand.
+//!
+//! Each but `serve` returns a [`Report`](output::Report), which is printed for people or as JSON.
+
+mod analyze;
+mod config;
+mod core;
+mod library;
+mod output;
+mod rank;
+mod read_pdf;
+mod serve;
+mod setup;
+mod sources;
+mod vacancy;
+mod workbench;
+
+use std::{alloc::System, process::ExitCode};
+
+use anyhow::{Context, Result};
+use cap::Cap;
+use clap::{Parser, Subcommand};
+
+use crate::library::pdf_protocol;
+use output::Style;
+
+/// Career Core for agents, and for the people whose resumes they work on
+#[derive(Parser)]
+#[command(name = "career-agent", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Print JSON instead of text, errors included
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Offer career_run to an agent, as an MCP server on stdio
+    Serve(serve::Serve),
+    /// Save, remove or show the folders that hold your resumes
+    Setup(setup::Setup),
+    /// List the resumes, and every file that cannot be used
+    Library(library::List),
+    /// Show what Core reads in a vacancy
+    Vacancy(vacancy::Check),
+    /// Score one resume
+    Analyze(analyze::Analyze),
+    /// Rank the library against a vacancy
+    Match(rank::Rank),
+    /// Print a prompt that puts an agent to work on a resume. Sends nothing
+    Workbench(workbench::Workbench),
+    #[command(name = pdf_protocol::SUBCOMMAND, hide = true)]
+    ReadPdf,
+}
+
+/// Runs the program, whose global allocator is `heap`.
+pub fn main(heap: &Cap<System>) -> ExitCode {
+    let Cli { command, json } = Cli::parse();
+    if matches!(command, Command::ReadPdf) {
+        return read_pdf::main(heap);
+    }
+    let style = if json { Style::Json } else { Style::Text };
+    until_interrupted(command.run(style)).map_or_else(
+        |error| {
+            style.complain(&error);
+            ExitCode::FAILURE
+        },
+        |()| ExitCode::SUCCESS,
+    )
+}
+
+impl Command {
+    async fn run(self, style: Style) -> Result<()> {
+        match self {
+            Self::Serve(serve) => serve.run().await,
+            Self::Setup(setup) => style.print(&setup.run()?),
+            Self::Library(list) => style.print(&list.run().await?),
+            Self::Vacancy(check) => style.print(&check.run().await?),
+            Self::Analyze(analyze) => style.print(&analyze.run().await?),
+            Self::Match(rank) => style.print(&rank.run().await?),
+            Self::Workbench(workbench) => style.print(&workbench.run().await?),
+            Self::ReadPdf => unreachable!("it runs without a runtime"),
+        }
+    }
+}
+
+/// Children are in groups of their own and get no signal from the terminal. Dropping the work and
+/// then the runtime ends them.
+fn until_interrupted(work: impl Future<Output = Result<()>>) -> Result<()> {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    let runtime = runtime.context("cannot start")?;
+    let result = runtime.block_on(async {
+        let interrupt = process_boundary::cancel_on_interrupt()?;
+        interrupt.run_until_cancelled(work).await.context("interrupted")?
+    });
+    // A plain drop would wait for a read of stdin that may never return.
+    runtime.shutdown_background();
+    result
+}

@@ -1,0 +1,138 @@
+use std::{
+    fmt::{self, Display},
+    io::{self, BufWriter, Write},
+};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize};
+use serde_json::{json, value::RawValue};
+use tabwriter::TabWriter;
+
+use crate::{Application, Error, Notice};
+
+/// What a subcommand found. Its serialised form is what `--json` prints.
+pub(super) trait Report: Serialize {
+    fn write(&self, page: &mut Page);
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Style {
+    Text,
+    Json,
+}
+
+impl Style {
+    pub(super) fn print(self, report: &impl Report) -> Result<()> {
+        match self.write(report, BufWriter::new(io::stdout().lock())) {
+            // The reader has all that it wants, as with `| head`.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            written => written.context("cannot write to stdout"),
+        }
+    }
+
+    fn write(self, report: &impl Report, mut out: impl Write) -> io::Result<()> {
+        match self {
+            Self::Json => {
+                serde_json::to_writer(&mut out, report)?;
+                writeln!(out)?;
+            }
+            Self::Text => {
+                let mut page = Page(String::new());
+                report.write(&mut page);
+                let mut aligned = TabWriter::new(&mut out);
+                aligned.write_all(page.0.as_bytes())?;
+                aligned.flush()?;
+            }
+        }
+        out.flush()
+    }
+
+    pub(super) fn complain(self, error: &anyhow::Error) {
+        let message = format!("{error:#}");
+        let line = match (self, error.downcast_ref::<Error>()) {
+            (Self::Text, _) => format!("error: {}", Inert(&message)),
+            (Self::Json, Some(error)) => error.to_json(),
+            (Self::Json, None) => {
+                json!({"schema_version": "career.agent_error.v1", "message": message}).to_string()
+            }
+        };
+        // With stderr gone too, the exit status is all that is left.
+        let _ = writeln!(io::stderr(), "{line}");
+    }
+}
+
+/// Text for a terminal. The cells of consecutive rows line up.
+pub(super) struct Page(String);
+
+impl Page {
+    pub(super) fn row(&mut self, cells: &[&dyn Display]) {
+        let cells: Vec<_> = cells.iter().map(|cell| Inert(&cell.to_string()).to_string()).collect();
+        self.0 += cells.join("\t").trim_end();
+        self.0.push('\n');
+    }
+
+    pub(super) fn line(&mut self, line: impl Display) {
+        self.row(&[&line]);
+    }
+
+    /// A titled list after a blank line, or nothing if it is empty.
+    pub(super) fn list(&mut self, title: &str, items: impl IntoIterator<Item = impl Display>) {
+        for (index, item) in items.into_iter().enumerate() {
+            if index == 0 {
+                self.line("");
+                self.line(title);
+            }
+            self.line(format_args!("- {item}"));
+        }
+    }
+
+    pub(super) fn vacancy(&mut self, label: &str, application: Option<&Application>) {
+        self.row(&[&"Vacancy", &label]);
+        if let Some(Application { company, role }) = application {
+            let parts: Vec<_> = role.iter().chain(company).map(String::as_str).collect();
+            self.row(&[&"Application", &parts.join(" at ")]);
+        }
+    }
+
+    pub(super) fn notices(&mut self, notices: &[Notice]) {
+        let told = |Notice { path, cause }: &Notice| format!("{} {cause}", path.display());
+        self.list("Passed over", notices.iter().map(told));
+    }
+
+    /// Each distinct warning of Core's, once.
+    pub(super) fn warnings<'a>(&mut self, warnings: impl IntoIterator<Item = &'a Box<RawValue>>) {
+        #[derive(Deserialize)]
+        struct Warning {
+            message: String,
+        }
+        let mut messages = Vec::new();
+        for json in warnings.into_iter().map(|warning| warning.get()) {
+            let message = serde_json::from_str(json).map_or(json.into(), |it: Warning| it.message);
+            if !messages.contains(&message) {
+                messages.push(message);
+            }
+        }
+        self.list("Warnings", messages);
+    }
+}
+
+/// The serialised name of an enum's variant, as words.
+pub(super) fn words(variant: impl Serialize) -> String {
+    json!(variant).as_str().unwrap_or_default().replace('_', " ")
+}
+
+/// Text that cannot steer a terminal. Escapes are JSON's, so a line of JSON keeps its meaning.
+struct Inert<'a>(&'a str);
+
+impl Display for Inert<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.chars().try_for_each(|c| {
+            let reorders_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+            if c.is_control() || reorders_text {
+                write!(f, "\\u{:04x}", u32::from(c))
+            } else {
+                fmt::Write::write_char(f, c)
+            }
+        })
+    }
+}

@@ -1,0 +1,108 @@
+//! From the options that several subcommands share to resumes, a vacancy and an application.
+
+use std::{
+    env,
+    path::{Path, PathBuf},
+};
+
+use anyhow::{Context, Result, anyhow, bail};
+use clap::Args;
+use futures_util::future::OptionFuture;
+
+use super::config::{Config, ConfigFile};
+use crate::{Application, Cause, Document, Library, library::canonical_root};
+
+const AMBIGUOUS_SHOWN: usize = 5;
+
+#[derive(Args)]
+pub(super) struct LibraryOptions {
+    /// A folder of resumes, in place of those saved by setup. May be repeated
+    #[arg(long = "library", value_name = "DIR")]
+    roots: Vec<PathBuf>,
+    #[command(flatten)]
+    config: ConfigFile,
+}
+
+impl LibraryOptions {
+    /// A folder named just now must exist. A saved one may be on a disk that is not mounted.
+    pub(super) fn roots(&self) -> Result<Vec<PathBuf>> {
+        if self.roots.is_empty() {
+            return Ok(Config::load(&self.config.path()?)?.library_roots);
+        }
+        self.roots.iter().map(|root| named(root, canonical_root(root))).collect()
+    }
+
+    pub(super) fn open(&self) -> Result<Library> {
+        match self.roots()? {
+            roots if roots.is_empty() => {
+                bail!("there is no library yet; run `career-agent setup DIR`, or pass --library")
+            }
+            roots => library(roots),
+        }
+    }
+
+    /// The file at `wanted`, or else the library's one resume with that handle, label or name.
+    pub(super) async fn resume(&self, wanted: Option<&Path>) -> Result<(PathBuf, Document)> {
+        let path = match wanted.filter(|path| path.is_file()) {
+            Some(path) => dunce::canonicalize(path)?,
+            None => self.find(&wanted.unwrap_or(Path::new("")).to_string_lossy()).await?,
+        };
+        let resume = named(&path, library([])?.resume(&path).await)?;
+        Ok((path, resume))
+    }
+
+    async fn find(&self, wanted: &str) -> Result<PathBuf> {
+        let library = self.open().with_context(|| format!("found no resume {wanted:?}"))?;
+        let mut found = library.scan().await.resumes;
+        let needle = wanted.to_lowercase();
+        found.retain(|resume| {
+            let name = resume.path.file_name().unwrap_or_default().to_string_lossy();
+            resume.handle.as_str() == wanted
+                || [&*resume.label, &name].iter().any(|text| text.to_lowercase().contains(&needle))
+        });
+        match &found[..] {
+            [only] => Ok(only.path.clone()),
+            [] => bail!("found no resume {wanted:?}; `career-agent library` lists them"),
+            several => {
+                let paths =
+                    several.iter().take(AMBIGUOUS_SHOWN).map(|it| it.path.to_string_lossy());
+                let paths = paths.collect::<Vec<_>>().join(", ");
+                bail!("{} resumes fit; name one, such as {paths}", several.len())
+            }
+        }
+    }
+}
+
+/// A library whose PDFs this very program reads.
+pub(super) fn library(roots: impl IntoIterator<Item = PathBuf>) -> Result<Library> {
+    let program = env::current_exe().context("cannot find this program's own path")?;
+    Ok(Library::new(roots).pdf_reader(program))
+}
+
+pub(super) async fn vacancy(path: &Path) -> Result<Document> {
+    named(path, library([])?.vacancy(path).await)
+}
+
+pub(super) async fn optional_vacancy(path: Option<&Path>) -> Result<Option<Document>> {
+    OptionFuture::from(path.map(vacancy)).await.transpose()
+}
+
+pub(super) fn named<T>(path: &Path, result: Result<T, Cause>) -> Result<T> {
+    result.map_err(|cause| anyhow!("{} {cause}", path.display()))
+}
+
+#[derive(Args)]
+pub(super) struct ApplicationOptions {
+    /// The company that you are applying to
+    #[arg(long, value_name = "NAME")]
+    company: Option<String>,
+    /// The role that you are applying for
+    #[arg(long, value_name = "TITLE")]
+    role: Option<String>,
+}
+
+impl ApplicationOptions {
+    pub(super) fn application(&self) -> Option<Application> {
+        Application::new(self.company.as_deref(), self.role.as_deref())
+    }
+}

@@ -1,0 +1,29 @@
+use std::{fs::File, io::Read, path::Path};
+
+use super::Cause;
+
+pub(super) const MAX_FILE_BYTES: u64 = 256 * 1024;
+
+/// The bytes of a file that may have at most `limit` of them.
+pub(super) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Cause> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    if size > limit {
+        return Err(Cause::TooLarge(limit));
+    }
+    // The size says nothing of a pipe, or of a file that is growing.
+    let mut bytes = Vec::with_capacity(size as usize);
+    let read = file.take(limit + 1).read_to_end(&mut bytes)?;
+    if read as u64 > limit { Err(Cause::TooLarge(limit)) } else { Ok(bytes) }
+}
+
+/// UTF-8, or whatever a byte order mark says.
+pub(super) fn decode(bytes: &[u8]) -> Result<String, Cause> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    // UTF-16 without its mark is well-formed UTF-8 in which every other character is NUL.
+    if malformed || text.contains('\0') { Err(Cause::NotText) } else { Ok(text.into_owned()) }
+}
+
+pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String, Cause> {
+    decode(&read(path, limit)?)
+}

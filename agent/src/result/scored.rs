@@ -1,0 +1,124 @@
+//! The results that Core alone made: an analysis and a match.
+
+use std::{collections::BTreeMap, fmt};
+
+use serde::{Deserialize, Deserializer, Serialize, de::IgnoredAny};
+
+use super::{Authority, Projection};
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Analysis {
+    pub(crate) overall_score: u8,
+    pub(crate) category_scores: BTreeMap<String, u8>,
+    pub(crate) confidence_context: AnalysisConfidence,
+    #[serde(deserialize_with = "first_two")]
+    pub(crate) top_strengths: Vec<Finding>,
+    #[serde(deserialize_with = "first_two")]
+    pub(crate) top_weaknesses: Vec<Finding>,
+    #[serde(deserialize_with = "first_two")]
+    pub(crate) improvement_actions: Vec<Action>,
+    #[serde(rename = "checks", skip_serializing)]
+    _required: Vec<IgnoredAny>,
+}
+
+impl Projection for Analysis {
+    const SCHEMA: &str = "career.resume_analysis.v1";
+    const AUTHORITY: Option<Authority> = None;
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct AnalysisConfidence {
+    pub(crate) parse_confidence: Confidence,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Confidence {
+    label: String,
+    score: u8,
+}
+
+impl fmt::Display for Confidence {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({})", self.score, self.label)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Finding {
+    area: String,
+    pub(crate) title: String,
+    pub(crate) status: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Action {
+    priority: u8,
+    area: String,
+    pub(crate) action: String,
+    basis_check_id: String,
+    pub(crate) status: String,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Match {
+    pub(crate) overall_score: u8,
+    category_scores: BTreeMap<String, u8>,
+    pub(crate) confidence_context: MatchConfidence,
+    #[serde(deserialize_with = "first_two")]
+    top_strengths: Vec<Signal>,
+    #[serde(deserialize_with = "first_two")]
+    top_gaps: Vec<Signal>,
+    pub(crate) recommendation: Advice,
+    #[serde(rename = "category_results", skip_serializing)]
+    _required: Vec<IgnoredAny>,
+}
+
+impl Projection for Match {
+    const SCHEMA: &str = "career.job_match.v1";
+    const AUTHORITY: Option<Authority> = None;
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct MatchConfidence {
+    resume_parse_confidence: Confidence,
+    job_parse_confidence: Confidence,
+    pub(crate) is_uncertain: bool,
+}
+
+/// Something that a vacancy asks for, and whether the resume shows it.
+#[derive(Serialize, Deserialize)]
+struct Signal {
+    category: String,
+    item: String,
+    status: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    match_type: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Advice {
+    pub(crate) label: Recommendation,
+    pub(crate) status: Certainty,
+}
+
+/// Worst first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Recommendation {
+    ImproveFirst,
+    ApplyAfterSmallEdits,
+    ApplyNow,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Certainty {
+    Deterministic,
+    Provisional,
+}
+
+fn first_two<'de, D: Deserializer<'de>, T: Deserialize<'de>>(list: D) -> Result<Vec<T>, D::Error> {
+    let mut items = Vec::deserialize(list)?;
+    items.truncate(2);
+    Ok(items)
+}
