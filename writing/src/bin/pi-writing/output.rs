@@ -1,0 +1,68 @@
+use std::{
+    io::{self, ErrorKind, Write},
+    process::ExitCode,
+};
+
+use pi_writing::{Action, Answer, Error, Preview};
+use serde::Serialize;
+use serde_json::{Serializer, ser::Formatter};
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum Output {
+    List { actions: [Action; 3] },
+    Preview(Preview),
+    Answer(Answer),
+    Failure { error: Error },
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Line {
+    schema_version: u32,
+    ok: bool,
+    #[serde(flatten)]
+    output: Output,
+}
+
+impl Output {
+    pub(crate) fn print(self) -> ExitCode {
+        let ok = !matches!(self, Self::Failure { .. });
+        match (Line { schema_version: 1, ok, output: self }).write() {
+            Ok(()) if ok => return ExitCode::SUCCESS,
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                let _ = writeln!(io::stderr(), "pi-writing: cannot write to stdout: {error}");
+            }
+            _ => {}
+        }
+        ExitCode::FAILURE
+    }
+}
+
+impl Line {
+    fn write(&self) -> io::Result<()> {
+        let mut line = Vec::new();
+        self.serialize(&mut Serializer::with_formatter(&mut line, Inert))?;
+        line.push(b'\n');
+        io::stdout().write_all(&line)
+    }
+}
+
+/// Compact JSON that also escapes what JSON allows raw but a terminal or a line reader acts on:
+/// DEL, the C1 controls, the line and paragraph separators, and the bidirectional controls.
+struct Inert;
+
+impl Formatter for Inert {
+    fn write_string_fragment<W: Write + ?Sized>(
+        &mut self,
+        out: &mut W,
+        text: &str,
+    ) -> io::Result<()> {
+        text.chars().try_for_each(|c| match c {
+            '\u{7f}'..='\u{9f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => {
+                write!(out, "\\u{:04x}", u32::from(c))
+            }
+            _ => out.write_all(c.encode_utf8(&mut [0; 4]).as_bytes()),
+        })
+    }
+}

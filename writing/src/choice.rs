@@ -1,0 +1,72 @@
+use std::{fs, path::Path};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Code, Error, file::JsonFile};
+
+/// Who answers, and how hard it thinks.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Choice {
+    /// Only `openai-codex` is accepted.
+    pub provider: String,
+    /// The exact id of a model that Pi ships.
+    pub model: String,
+    /// A level that this model supports.
+    pub thinking: Thinking,
+}
+
+/// Pi's thinking levels, lowest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[expect(missing_docs, reason = "the names say it all")]
+pub enum Thinking {
+    Off,
+    Minimal,
+    Low,
+    Medium,
+    High,
+    XHigh,
+    Max,
+}
+
+/// Other members are ignored, so a profile may be shared with other tools.
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Profile {
+    schema_version: Option<u32>,
+    ai: Choice,
+}
+
+impl Choice {
+    /// The `ai` object of the JSON profile at `path`.
+    pub fn from_profile(path: &Path) -> Result<Self, Error> {
+        let file = fs::canonicalize(path).ok().and_then(|path| JsonFile::read(&path));
+        let file = file.ok_or(Code::Config.because(
+            "The profile is not a readable file that holds one JSON object of at most 4 MiB.",
+        ))?;
+        let Profile { schema_version, ai } = file.parse().ok_or(Code::Choice.because(
+            "The profile needs an ai object with exactly provider, model and a known thinking level.",
+        ))?;
+        Code::Config.unless(
+            matches!(schema_version, None | Some(1)),
+            "The profile's schemaVersion is not 1.",
+        )?;
+        Ok(ai)
+    }
+}
+
+impl Thinking {
+    /// The word that Pi knows it by.
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Off => "off",
+            Self::Minimal => "minimal",
+            Self::Low => "low",
+            Self::Medium => "medium",
+            Self::High => "high",
+            Self::XHigh => "xhigh",
+            Self::Max => "max",
+        }
+    }
+}

@@ -1,0 +1,57 @@
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use process_boundary::Environment;
+use same_file::Handle;
+
+use crate::{Code, Error};
+
+/// A private, empty directory for Pi to start in. Dropping it removes it if that is safe.
+pub(crate) struct Workdir {
+    path: PathBuf,
+    /// Held open, so that no other directory can be given its inode.
+    identity: Handle,
+}
+
+impl Workdir {
+    pub(crate) fn create(host: &Environment) -> Result<Self, Error> {
+        let parent = host.get("TMPDIR").map(Path::new).filter(|path| path.is_absolute());
+        let mut builder = tempfile::Builder::new();
+        #[cfg(unix)]
+        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        let created = builder.prefix("pi-writing-").tempdir_in(parent.unwrap_or("/tmp".as_ref()));
+        // `keep` gives up tempfile's own removal, which is recursive.
+        created
+            .and_then(|dir| Ok(Self { identity: Handle::from_path(&dir)?, path: dir.keep() }))
+            .map_err(|_| {
+                Code::Cleanup
+                    .because("No private directory could be made. Set TMPDIR to a writable folder.")
+            })
+    }
+
+    pub(crate) fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub(crate) fn remove(self) -> Result<(), Error> {
+        Code::Cleanup.unless(
+            self.remove_if_ours_and_empty(),
+            "Pi's private directory was replaced or is not empty, so it was left as it is. \
+             Look for pi-writing-* in the temporary folder.",
+        )
+    }
+
+    fn remove_if_ours_and_empty(&self) -> bool {
+        fs::symlink_metadata(&self.path).is_ok_and(|found| found.is_dir())
+            && Handle::from_path(&self.path).is_ok_and(|found| found == self.identity)
+            && fs::remove_dir(&self.path).is_ok()
+    }
+}
+
+impl Drop for Workdir {
+    fn drop(&mut self) {
+        self.remove_if_ours_and_empty();
+    }
+}

@@ -1,0 +1,151 @@
+use std::{
+    fs,
+    io::Write,
+    process::{Child, Command, Output, Stdio},
+};
+
+use anyhow::{Context, Result, bail, ensure};
+use rustix::process::{self, Pid, kill_process};
+use serde::Deserialize;
+use sha2::{Digest, Sha256};
+
+use super::{
+    case::{Case, Expect, Signal},
+    fake::{self, ALIVE, HANGING, JOURNAL, Journal, STDIN},
+    world::{World, wait_until},
+};
+
+const ARGS: &str = "<<root>>/<<pi>>/dist/bundle/cli.js -p --mode json --no-session --no-tools \
+    --no-extensions --no-skills --no-context-files --no-prompt-templates --no-themes --no-approve \
+    --offline --provider openai-codex --model plain --models openai-codex/plain --thinking low \
+    --system-prompt";
+
+#[derive(Deserialize)]
+struct Previewed {
+    fingerprint: String,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Answered {
+    action: Action,
+    fingerprint: String,
+    text: String,
+    #[serde(rename = "durationMs")]
+    _duration_ms: u64,
+}
+
+#[derive(Deserialize)]
+struct Action {
+    prompt: Prompt,
+}
+
+#[derive(Deserialize)]
+struct Prompt {
+    sha256: String,
+}
+
+pub(super) fn check(case: &Case) -> Result<()> {
+    let (mut world, _folder) = World::stage(case)?;
+    let action = case.args.split(' ').nth(1).unwrap_or_default();
+    if case.args.contains("<<fingerprint>>") {
+        let args = case.preview.clone().unwrap_or_else(|| format!("prepare {action}"));
+        let line = String::from_utf8(start(&world, &args)?.wait_with_output()?.stdout)?;
+        let Previewed { fingerprint } = serde_json::from_str(&line).context(line.clone())?;
+        world.names.insert("fingerprint".into(), fingerprint);
+    }
+    case.drift.iter().try_for_each(|change| world.apply(change))?;
+
+    let line = check_output(case, &world, call(case, &world)?)?;
+    ensure!(!fake::survives(&world), "a process outlived the command");
+    let journal = check_start(case, &world, action)?;
+    let kept = usize::from(journal.is_some() && line.contains("WRITING_CLEANUP"));
+    ensure!(world.temporary_entries()? == kept, "the temporary folder should hold {kept} entries");
+
+    match (case.expect.as_ref().context("the case expects nothing")?, journal) {
+        (Expect::Prints(part), None) => {
+            ensure!(line.contains(part), "{part} is not in {line}");
+            ensure!(!world.root.join(ALIVE).exists(), "Node was started");
+        }
+        (Expect::Text(text), Some(journal)) => {
+            let answer: Answered = serde_json::from_str(&line).context(line.clone())?;
+            ensure!(answer.text == world.text(text), "the answer is {:?}", answer.text);
+            ensure!(answer.fingerprint == world.names["fingerprint"]);
+            ensure!(answer.action.prompt.sha256 == hex::encode(Sha256::digest(&journal.args[22])));
+        }
+        (Expect::Refused(code, words), None) | (Expect::Failed(code, words), Some(_)) => {
+            let opening = format!(r#"{{"schemaVersion":1,"ok":false,"error":{{"code":"{code}","#);
+            ensure!(line.starts_with(&opening) && line.contains(words), "the output is {line}");
+        }
+        (_, Some(_)) => bail!("Pi was started, and the output is {line}"),
+        (_, None) => bail!("Pi was not started, and the output is {line}"),
+    }
+    Ok(())
+}
+
+fn start(world: &World, args: &str) -> Result<Child> {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_pi-writing"));
+    command.args(world.text(args).split(' ')).env_clear().envs(&world.env).current_dir(&world.root);
+    Ok(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?)
+}
+
+fn call(case: &Case, world: &World) -> Result<Output> {
+    let mut child = start(world, &case.args)?;
+    let mut stdin = child.stdin.take().context("no pipe")?;
+    // A command that refuses need not read.
+    let _ = stdin.write_all(&world.expand(&case.stdin));
+    let _open = case.stdin_stays_open.then_some(stdin);
+    if let Some(signal) = case.signal {
+        wait_until("Pi hangs", || world.root.join(HANGING).exists())?;
+        let signal = match signal {
+            Signal::Int => process::Signal::INT,
+            Signal::Term => process::Signal::TERM,
+        };
+        kill_process(Pid::from_child(&child), signal)?;
+    }
+    Ok(child.wait_with_output()?)
+}
+
+/// What holds for every output. Returns its one line.
+fn check_output(case: &Case, world: &World, output: Output) -> Result<String> {
+    let (stdout, stderr) = (String::from_utf8(output.stdout)?, String::from_utf8(output.stderr)?);
+    let line = stdout.strip_suffix('\n').context("no final newline")?;
+    ensure!(!line.contains(|c: char| c.is_control() || "\u{2028}\u{202e}".contains(c)), "{line:?}");
+    let ok = line.starts_with(r#"{"schemaVersion":1,"ok":true,"#);
+    ensure!(output.status.code() == Some(i32::from(!ok)), "{} after {line}", output.status);
+    ensure!(stderr.is_empty() == (ok || case.args.contains("--json")), "stderr is {stderr:?}");
+    for private in ["CANARY", &world.names["root"]] {
+        ensure!(!line.contains(private) && !stderr.contains(private), "a leak: {line} {stderr}");
+    }
+    Ok(line.to_owned())
+}
+
+/// What holds for every start of Pi, if there was one.
+fn check_start(case: &Case, world: &World, action: &str) -> Result<Option<Journal>> {
+    let Ok(json) = fs::read_to_string(world.root.join(JOURNAL)) else { return Ok(None) };
+    let mut journal: Journal = serde_json::from_str(&json).context(json.clone())?;
+    ensure!(!json.contains("CANARY"), "a leak: {json}");
+
+    let fixed: Vec<_> = ARGS.split(' ').map(|arg| world.text(arg)).collect();
+    ensure!(journal.args[..22] == fixed && journal.args[23..] == ["--append-system-prompt", ""]);
+
+    // macOS adds this one itself.
+    journal.env.remove("__CF_USER_TEXT_ENCODING");
+    let names: Vec<_> = journal.env.keys().collect();
+    ensure!(names == ["HOME", "LANG", "PATH", "PI_CODING_AGENT_DIR", "https_proxy"]);
+    ensure!(journal.env["PATH"] == world.text("<<root>>/bin"));
+    ensure!(fs::exists(format!("{}/settings.json", journal.env["PI_CODING_AGENT_DIR"]))?);
+
+    ensure!(journal.cwd.parent() == Some(world.root.join("tmp").as_path()));
+    ensure!((journal.cwd_mode, journal.cwd_entries) == (0o700, 0));
+
+    if let Ok(envelope) = fs::read_to_string(world.root.join(STDIN)) {
+        let input = serde_json::to_string(&world.text(&case.stdin))?;
+        let object = format!(r#"{{"action":"{action}","input":{input}}}"#);
+        let lines: Vec<_> = envelope.split('\n').collect();
+        ensure!(
+            lines.len() == 3 && lines[1] == object && envelope.starts_with(char::is_alphabetic)
+        );
+    }
+    Ok(Some(journal))
+}

@@ -1,0 +1,86 @@
+//! What only a caller of the library can do.
+
+use anyhow::{Result, ensure};
+use pi_writing::{Action, CancellationToken, Code, Confirmed, Runner, Source};
+use tokio::{runtime::Builder, task::yield_now};
+
+use super::{
+    case::{Case, Change, Step},
+    fake::{self, HANGING, JOURNAL},
+    world::{World, wait_until},
+};
+
+type Test = fn() -> Result<()>;
+
+pub(super) const TESTS: [(&str, Test); 4] = [
+    ("drift-after-confirming-sends-nothing", drift_after_confirming_sends_nothing),
+    ("cancelled-beforehand-sends-nothing", cancelled_beforehand_sends_nothing),
+    ("dropping-a-send-cleans-up", dropping_a_send_cleans_up),
+    ("debug-shows-no-text", debug_shows_no_text),
+];
+
+fn drift_after_confirming_sends_nothing() -> Result<()> {
+    confirmed(&Case::default(), async |world, confirmed, source| {
+        world.apply(&Change::Replace(
+            "<<agent>>/settings.json".into(),
+            "low".into(),
+            "high".into(),
+        ))?;
+        let refusal = confirmed.send(source, &CancellationToken::new()).await.unwrap_err();
+        ensure!(refusal.code == Code::Confirmation && !world.root.join(JOURNAL).exists());
+        Ok(())
+    })
+}
+
+fn cancelled_beforehand_sends_nothing() -> Result<()> {
+    confirmed(&Case::default(), async |world, confirmed, source| {
+        let cancel = CancellationToken::new();
+        cancel.cancel();
+        let refusal = confirmed.send(source, &cancel).await.unwrap_err();
+        ensure!(refusal.code == Code::Cancelled && !world.root.join(JOURNAL).exists());
+        Ok(())
+    })
+}
+
+fn dropping_a_send_cleans_up() -> Result<()> {
+    let case =
+        Case { pi: vec![Step::Read, Step::StartStubbornChild, Step::Hang], ..Case::default() };
+    confirmed(&case, async |world, confirmed, source| {
+        let cancel = CancellationToken::new();
+        let hanging = async {
+            while !world.root.join(HANGING).exists() {
+                yield_now().await;
+            }
+        };
+        tokio::select! {
+            ended = confirmed.send(source, &cancel) => anyhow::bail!("the send ended: {ended:?}"),
+            () = hanging => {}
+        }
+        ensure!(world.temporary_entries()? == 0);
+        wait_until("Pi's group is gone", || !fake::survives(world))
+    })
+}
+
+fn debug_shows_no_text() -> Result<()> {
+    confirmed(&Case::default(), async |_, confirmed, source| {
+        let before = format!("{confirmed:?} {source:?}");
+        let answer = confirmed.send(source, &CancellationToken::new()).await?;
+        ensure!(!before.contains("CANARY") && !format!("{answer:?}").contains(&answer.text));
+        Ok(())
+    })
+}
+
+fn confirmed(
+    case: &Case,
+    test: impl AsyncFnOnce(&mut World, Confirmed, &Source) -> Result<()>,
+) -> Result<()> {
+    let (mut world, _folder) = World::stage(case)?;
+    let runner = Runner::new(world.env.iter().collect());
+    let preview = runner.prepare(Action::ImproveWriting)?;
+    let confirmed = runner.confirm(preview.action, preview.fingerprint)?;
+    let source = Source::new(case.stdin.as_str())?;
+    Builder::new_current_thread()
+        .enable_all()
+        .build()?
+        .block_on(test(&mut world, confirmed, &source))
+}
