@@ -1,3 +1,5 @@
+use std::io::{self, Write};
+
 /// All that one run of Core gives back.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Answer {
@@ -7,4 +9,26 @@ pub struct Answer {
     pub stderr: Vec<u8>,
     /// Its exit status.
     pub exit: i32,
+}
+
+impl Answer {
+    /// Writes the answer to this process's own streams.
+    pub fn send(&self) -> io::Result<()> {
+        send(io::stdout(), &self.stdout)?;
+        send(io::stderr(), &self.stderr)
+    }
+
+    pub(crate) fn line(text: impl std::fmt::Display) -> Self {
+        Self { stdout: format!("{text}\n").into(), ..Self::default() }
+    }
+
+    pub(crate) fn failure(text: &str) -> Self {
+        Self { stderr: format!("{text}\n").into(), exit: 1, ..Self::default() }
+    }
+}
+
+/// Writes and flushes, so that the reader sees each piece by itself.
+pub(crate) fn send(mut stream: impl Write, bytes: &[u8]) -> io::Result<()> {
+    stream.write_all(bytes)?;
+    stream.flush()
 }

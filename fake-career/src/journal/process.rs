@@ -1,0 +1,48 @@
+use career_matrix::Operation;
+
+use super::{Entry, Event, Kind, Start};
+
+/// The journal's entries for one fake.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Process {
+    /// What its entries call it.
+    pub id: String,
+    /// How it was started.
+    pub start: Start,
+    /// What followed.
+    pub events: Vec<Event>,
+}
+
+impl Process {
+    pub(super) fn group(entries: Vec<Entry>) -> Vec<Self> {
+        let mut processes: Vec<Self> = Vec::new();
+        for Entry { process: id, event, .. } in entries {
+            if let Event::Start(start) = event {
+                processes.push(Self { id, start, events: Vec::new() });
+            } else if let Some(process) = processes.iter_mut().rfind(|process| process.id == id) {
+                process.events.push(event);
+            }
+        }
+        processes
+    }
+
+    /// The operation that it was started for, as Core.
+    pub fn operation(&self) -> Option<&Operation> {
+        if let Kind::Core(operation) = &self.start.kind { operation.as_ref() } else { None }
+    }
+
+    /// Whether it was asked for the catalog or a bundle, as an adapter's probe asks.
+    pub fn is_probe(&self) -> bool {
+        matches!(self.operation(), Some(Operation::CoreOperations | Operation::SchemaBundle))
+    }
+
+    /// Whether it ran as Core for anything but a probe.
+    pub fn is_operation(&self) -> bool {
+        matches!(self.start.kind, Kind::Core(_)) && !self.is_probe()
+    }
+
+    /// Whether it got as far as waiting for something outside it.
+    pub fn has_waited(&self) -> bool {
+        self.events.contains(&Event::Waiting)
+    }
+}

@@ -1,0 +1,45 @@
+use std::{
+    fs::{self, File},
+    io::{self, Write},
+    time::{SystemTime, UNIX_EPOCH},
+};
+
+use super::{Entry, Event, Journal, Start};
+
+/// One fake's hand in the journal. While it exists, the fake counts as alive.
+pub(crate) struct Writer {
+    pub(crate) journal: Journal,
+    id: String,
+    events: File,
+    _lock: File,
+}
+
+impl Writer {
+    pub(crate) fn start(journal: Journal, start: Start) -> io::Result<Self> {
+        // Not `create_dir_all`: a straggler must not bring a removed stage back.
+        let _ = fs::create_dir(journal.folder());
+        let id = format!("{}-{}", start.pid, now());
+        let lock = File::create(journal.lock_file(&id))?;
+        lock.lock()?;
+        let events = File::options().append(true).create(true).open(journal.events_file())?;
+        let writer = Self { journal, id, events, _lock: lock };
+        writer.note(Event::Start(start))?;
+        Ok(writer)
+    }
+
+    pub(crate) fn note(&self, event: Event) -> io::Result<()> {
+        let mut line = serde_json::to_vec(&Entry { process: self.id.clone(), at: now(), event })?;
+        line.push(b'\n');
+        // One write to a file opened for appending, so that fakes cannot interleave.
+        (&self.events).write_all(&line)
+    }
+
+    pub(crate) fn note_stdin(&self, bytes: &[u8]) -> io::Result<()> {
+        fs::write(self.journal.stdin_file(&self.id), bytes)?;
+        self.note(Event::Stdin(bytes.len()))
+    }
+}
+
+fn now() -> u64 {
+    SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |time| time.as_micros() as u64)
+}

@@ -1,0 +1,21 @@
+//! All that differs between Unix and Windows. Both files export the same names.
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+mod system;
+
+pub(crate) use system::{
+    POLITE_STOP, bytes_waiting_on_stdin, close, die, leave_the_group, node_prefix, set_executable,
+    unbuffered_stdin,
+};
+
+use std::{env, io, path::PathBuf};
+
+/// Linux has already followed any symbolic link. The others give the path as it was called.
+pub(crate) fn this_executable() -> io::Result<PathBuf> {
+    if cfg!(target_os = "linux") {
+        env::current_exe()
+    } else {
+        dunce::canonicalize(env::current_exe()?)
+    }
+}

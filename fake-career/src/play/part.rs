@@ -1,0 +1,182 @@
+use std::{
+    env,
+    ffi::OsString,
+    io::{self, Write},
+    path::{Path, PathBuf},
+    process::{self, Command, Stdio},
+    thread,
+};
+
+use career_matrix::Release;
+
+use super::npm;
+use crate::{
+    Action, Answer, Descendant, Role, Script, honest,
+    journal::{Event, Journal, Kind, Start, Writer},
+    os,
+};
+
+/// Starts a fake as a descendant. The script's file and a [`Descendant`] follow it.
+pub(super) const DESCENDANT_FLAG: &str = "--fake-descendant";
+
+/// What this run of the fake is playing, as its script and arguments decide.
+pub(super) struct Part {
+    pub(super) script: Script,
+    /// The executable or Node script that `script` belongs to.
+    pub(super) file: PathBuf,
+    pub(super) executable: PathBuf,
+    release: Release,
+    kind: Kind,
+    called_as: PathBuf,
+    arguments: Vec<OsString>,
+    /// A descendant's actions come from its parent.
+    orders: Option<Vec<Action>>,
+}
+
+impl Part {
+    pub(super) fn cast(
+        executable: PathBuf,
+        mut script: Script,
+        mut argv: impl Iterator<Item = OsString>,
+    ) -> io::Result<Self> {
+        let called_as = argv.next().unwrap_or_default().into();
+        let mut arguments: Vec<OsString> = argv.collect();
+        let mut file = executable.clone();
+        let mut descendant: Option<Descendant> = None;
+        match &arguments[..] {
+            [flag, parent, orders] if flag == DESCENDANT_FLAG => {
+                descendant = Some(serde_json::from_slice(orders.as_encoded_bytes())?);
+                file = parent.into();
+                arguments.clear();
+            }
+            [js, ..] if script.role == Role::Node && Script::path_for(js.as_ref()).is_file() => {
+                file = arguments.remove(0).into();
+            }
+            _ => {}
+        }
+        if file != executable {
+            script = Script::beside(&file)?.ok_or(io::ErrorKind::NotFound)?;
+        }
+        let release = script.release.as_deref().map(Release::select).transpose();
+        let release = release.map_err(io::Error::other)?.unwrap_or_default();
+        let kind = match (&descendant, &script.role) {
+            (Some(Descendant { escapes: true, .. }), _) => Kind::Escapee,
+            (Some(_), _) => Kind::Descendant,
+            (None, Role::Core) => Kind::Core(honest::operation_of(&release, &arguments)),
+            (None, Role::Node) => Kind::Node,
+            (None, Role::Npm { .. }) => Kind::Npm,
+        };
+        let orders = descendant.map(|descendant| descendant.actions);
+        Ok(Self { script, file, executable, release, kind, called_as, arguments, orders })
+    }
+
+    /// Signs in to the journal.
+    pub(super) fn start(&self) -> io::Result<Writer> {
+        let text = |text: &OsString| text.to_string_lossy().into_owned();
+        let start = Start {
+            name: self.script.name.clone(),
+            kind: self.kind.clone(),
+            pid: process::id(),
+            executable: self.executable.clone(),
+            node_script: (self.file != self.executable).then(|| self.file.display().to_string()),
+            argv: self.arguments.iter().map(text).collect(),
+            env: env::vars_os().map(|(name, value)| (text(&name), text(&value))).collect(),
+            cwd: env::current_dir().unwrap_or_default(),
+        };
+        let writer = Writer::start(Journal::at(&self.script.journal), start)?;
+        if self.kind == Kind::Npm {
+            writer.note(Event::Npm(self.npm().settings(&self.release)))?;
+        }
+        Ok(writer)
+    }
+
+    /// The actions of the most specific trigger that this run sets off.
+    pub(super) fn actions(&self, writer: &Writer) -> io::Result<Vec<Action>> {
+        if let Some(orders) = &self.orders {
+            return Ok(orders.clone());
+        }
+        let faults = &self.script.on.0;
+        for trigger in self.triggers() {
+            let nth = format!("{trigger}#");
+            let counted = faults.keys().any(|key| key.starts_with(&nth));
+            let turn = counted
+                .then(|| writer.journal.take_turn(&format!("{} {trigger}", self.script.name)));
+            let nth =
+                turn.transpose()?.and_then(|turn| faults.get_key_value(&format!("{nth}{turn}")));
+            if let Some((key, actions)) = nth.or(faults.get_key_value(&trigger)) {
+                writer.note(Event::Fault(key.clone()))?;
+                return Ok(actions.clone());
+            }
+        }
+        Ok(Vec::new())
+    }
+
+    fn triggers(&self) -> Vec<String> {
+        let mut triggers = Vec::new();
+        if let Kind::Core(Some(operation)) = &self.kind {
+            let id = self.arguments.iter().skip_while(|argument| *argument != "--id").nth(1);
+            triggers.extend(id.map(|id| format!("{operation}:{}", id.display())));
+            triggers.push(operation.to_string());
+        }
+        triggers.push("*".to_owned());
+        triggers
+    }
+
+    /// How much of stdin Core would read: one byte past the limit of the document named `-`.
+    pub(super) fn appetite(&self) -> Option<u64> {
+        let Kind::Core(Some(operation)) = &self.kind else { return None };
+        let limit = self.release.descriptor(operation)?.maximum_input_bytes?;
+        let piped =
+            self.arguments.iter().any(|argument| argument == "-" || argument == "--input=-");
+        piped.then_some(limit as u64 + 1)
+    }
+
+    /// What the real thing would say, given these bytes of stdin.
+    pub(super) fn honest_answer(&self, mut stdin: &[u8]) -> io::Result<Answer> {
+        let called_as = self.called_as.file_stem().unwrap_or_default();
+        Ok(match (&self.script.role, &self.script.real_core) {
+            _ if self.orders.is_some() => Answer::default(),
+            _ if self.script.answers_to.as_deref().is_some_and(|name| called_as != name) => {
+                Answer::failure("this shim knows no tool of that name")
+            }
+            (Role::Core, Some(core)) => pass_through(core, &self.arguments, stdin)?,
+            (Role::Core, None) => honest::answer(&self.release, &self.arguments, &mut stdin),
+            (Role::Node, _) if self.arguments == ["-p", "process.execPath"] => {
+                Answer::line(self.executable.display())
+            }
+            (Role::Node, _) => Answer::failure("this Node cannot run that"),
+            (Role::Npm { supplies }, _) => self.npm().exec(supplies, &self.release),
+        })
+    }
+
+    pub(super) fn answer_to_closed_stdout(&self) -> Answer {
+        honest::output_write_failed(&self.release, &self.arguments)
+    }
+
+    fn npm(&self) -> npm::Npm {
+        let stage = self.script.journal.parent().unwrap_or(&self.script.journal);
+        npm::Npm::configure(&self.arguments, os::node_prefix(&self.executable), stage)
+    }
+
+    /// Where npm marks its cache as half-written.
+    pub(super) fn install_mark(&self) -> PathBuf {
+        self.npm().settings(&self.release).cache.join("half-written")
+    }
+}
+
+fn pass_through(core: &Path, arguments: &[OsString], stdin: &[u8]) -> io::Result<Answer> {
+    let mut child = Command::new(core)
+        .args(arguments)
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()?;
+    let pipe = child.stdin.take();
+    let output = thread::scope(|scope| {
+        // Core may stop reading early, which is part of its answer and no failure of ours.
+        scope.spawn(|| pipe.map(|mut pipe| pipe.write_all(stdin)));
+        child.wait_with_output()
+    })?;
+    let exit = output.status.code().ok_or_else(|| io::Error::other("the real Core was killed"))?;
+    Ok(Answer { stdout: output.stdout, stderr: output.stderr, exit })
+}

@@ -1,0 +1,124 @@
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Bytes, Edit};
+
+/// One step of a fault.
+///
+/// The fake holds an unsent answer, which starts as the honest one. After the last action it reads
+/// any document that it has not read, sends that answer and exits.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case", deny_unknown_fields)]
+pub enum Action {
+    /// Reads stdin to its end, even where Core would not.
+    ReadStdin,
+    /// Reads stdin to its end, this many bytes at a time.
+    SipStdin(usize),
+    /// Reads only this many bytes of stdin, and never more.
+    ReadOnly(u64),
+    /// Closes one of its streams.
+    Close(Stream),
+
+    /// Replaces the whole answer.
+    Answer(Reply),
+    /// Replaces the answer's stdout.
+    Stdout(Bytes),
+    /// Replaces the answer's stderr.
+    Stderr(Bytes),
+    /// Replaces the answer's exit status.
+    Exit(i32),
+    /// Changes the answer's stdout.
+    Edit(Edit),
+    /// Changes the answer's stderr.
+    EditStderr(Edit),
+
+    /// From now on, writes this many bytes at a time with a pause between.
+    Chunks(usize),
+    /// Sends the answer's output now.
+    Flush,
+    /// Writes to stdout now.
+    Write(Bytes),
+    /// Writes to stderr now.
+    WriteStderr(Bytes),
+    /// Writes to this stream for ever.
+    Flood(Stream),
+
+    /// Pauses for this many milliseconds.
+    Sleep(u64),
+    /// Waits for ever.
+    Hang,
+    /// Waits until the gate of this name is opened.
+    WaitFor(String),
+    /// From now on, notes the polite stop (SIGTERM, or CTRL_BREAK) in the journal and carries on.
+    IgnoreSigterm,
+    /// Waits for the polite stop, then goes on to the next action.
+    AwaitSigterm,
+    /// Dies by this signal. Unix only.
+    Die(Signal),
+    /// Starts a descendant, and goes on once that one is waiting or has ended.
+    Spawn(Descendant),
+
+    /// As npm, marks its cache as half-written, and fails if it already is.
+    BeginInstall,
+    /// As npm, clears that mark.
+    EndInstall,
+}
+
+impl Action {
+    /// Whether the fake stops here until something outside it happens.
+    pub fn waits(&self) -> bool {
+        matches!(self, Self::Hang | Self::WaitFor(_) | Self::AwaitSigterm)
+    }
+}
+
+/// A whole answer. What is left out is empty, or zero.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Reply {
+    /// What to print.
+    pub stdout: Bytes,
+    /// The diagnostics.
+    pub stderr: Bytes,
+    /// The exit status.
+    pub exit: i32,
+}
+
+/// A child of the fake. It stays in the fake's process group unless it escapes.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Descendant {
+    /// What it does. Its own answer starts empty.
+    pub actions: Vec<Action>,
+    /// The fake's streams that it inherits.
+    pub holds: Vec<Stream>,
+    /// Whether it moves to a process group of its own, out of any adapter's reach. Unix only.
+    pub escapes: bool,
+}
+
+/// A standard stream.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Stream {
+    /// The input.
+    Stdin,
+    /// The output.
+    Stdout,
+    /// The diagnostics.
+    Stderr,
+}
+
+/// A signal. Those that dump core are left out, since a dump would hold the document.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Signal {
+    /// SIGHUP.
+    Hup,
+    /// SIGINT.
+    Int,
+    /// SIGKILL.
+    Kill,
+    /// SIGPIPE.
+    Pipe,
+    /// SIGTERM. In the journal it also stands for Windows's CTRL_BREAK.
+    Term,
+}
