@@ -30,11 +30,16 @@ pub enum Thinking {
     Max,
 }
 
-/// Other members are ignored, so a profile may be shared with other tools.
+/// Read first and by itself, since a later profile may have any shape.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Profile {
+struct Versioned {
     schema_version: Option<u32>,
+}
+
+/// Other members are ignored, so a profile may be shared with other tools.
+#[derive(Deserialize)]
+struct Profile {
     ai: Choice,
 }
 
@@ -45,14 +50,14 @@ impl Choice {
         let file = file.ok_or(Code::Config.because(
             "The profile is not a readable file that holds one JSON object of at most 4 MiB.",
         ))?;
-        let Profile { schema_version, ai } = file.parse().ok_or(Code::Choice.because(
-            "The profile needs an ai object with exactly provider, model and a known thinking level.",
-        ))?;
         Code::Config.unless(
-            matches!(schema_version, None | Some(1)),
+            matches!(file.parse(), Some(Versioned { schema_version: None | Some(1) })),
             "The profile's schemaVersion is not 1.",
         )?;
-        Ok(ai)
+        file.parse().map(|Profile { ai }| ai).ok_or(Code::Choice.because(
+            "The profile needs an ai object with exactly provider, model and thinking, which is \
+             off, minimal, low, medium, high, xhigh or max.",
+        ))
     }
 }
 

@@ -10,8 +10,8 @@ use crate::{
 };
 
 const NOTICE: &str = "Running this action sends the text to OpenAI Codex under the account that Pi \
-    is signed in to, possibly in more than one request. The provider may keep it. Review the answer \
-    before you use it.";
+    is signed in to, possibly in more than one request. The provider may keep it. Review the \
+    answer before you use it.";
 
 /// Where a text would go, for a person to review.
 #[derive(Clone, Debug, Serialize)]

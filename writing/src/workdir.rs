@@ -1,10 +1,9 @@
 use std::{
-    fs,
+    fs::{self, File, Metadata},
     path::{Path, PathBuf},
 };
 
 use process_boundary::Environment;
-use same_file::Handle;
 
 use crate::{Code, Error};
 
@@ -12,7 +11,7 @@ use crate::{Code, Error};
 pub(crate) struct Workdir {
     path: PathBuf,
     /// Held open, so that no other directory can be given its inode.
-    identity: Handle,
+    identity: File,
 }
 
 impl Workdir {
@@ -23,12 +22,12 @@ impl Workdir {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let created = builder.prefix("pi-writing-").tempdir_in(parent.unwrap_or("/tmp".as_ref()));
         // `keep` gives up tempfile's own removal, which is recursive.
-        created
-            .and_then(|dir| Ok(Self { identity: Handle::from_path(&dir)?, path: dir.keep() }))
-            .map_err(|_| {
+        created.and_then(|dir| Ok(Self { identity: File::open(&dir)?, path: dir.keep() })).map_err(
+            |_| {
                 Code::Cleanup
                     .because("No private directory could be made. Set TMPDIR to a writable folder.")
-            })
+            },
+        )
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -43,9 +42,10 @@ impl Workdir {
         )
     }
 
+    /// Opens nothing, so it works when the run failed for want of descriptors.
     fn remove_if_ours_and_empty(&self) -> bool {
-        fs::symlink_metadata(&self.path).is_ok_and(|found| found.is_dir())
-            && Handle::from_path(&self.path).is_ok_and(|found| found == self.identity)
+        let both = fs::symlink_metadata(&self.path).ok().zip(self.identity.metadata().ok());
+        both.is_some_and(|(found, ours)| is_same_file(&found, &ours))
             && fs::remove_dir(&self.path).is_ok()
     }
 }
@@ -54,4 +54,17 @@ impl Drop for Workdir {
     fn drop(&mut self) {
         self.remove_if_ours_and_empty();
     }
+}
+
+#[cfg(unix)]
+fn is_same_file(a: &Metadata, b: &Metadata) -> bool {
+    use std::os::unix::fs::MetadataExt;
+
+    (a.dev(), a.ino()) == (b.dev(), b.ino())
+}
+
+/// No run gets this far on another system.
+#[cfg(not(unix))]
+fn is_same_file(_: &Metadata, _: &Metadata) -> bool {
+    false
 }

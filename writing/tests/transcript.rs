@@ -70,7 +70,10 @@ proptest! {
     })]
 
     #[test]
-    fn chunking_changes_no_verdict(damage in vec(any::<(Index, u8)>(), 0..2), cuts in vec(any::<Index>(), 0..20)) {
+    fn chunking_changes_no_verdict(
+        damage in vec(any::<(Index, u8)>(), 0..2),
+        cuts in vec(any::<Index>(), 0..20),
+    ) {
         let mut stream = SUCCESS.as_bytes().to_vec();
         for (place, byte) in damage {
             *place.get_mut(&mut stream) = byte;
@@ -89,14 +92,16 @@ proptest! {
             let length = stream.len();
             match disorder {
                 Disorder::Drop(at) => _ = stream.remove(at.index(length)),
-                Disorder::Repeat(from, to) => stream.insert(to.index(length + 1), *from.get(&stream)),
+                Disorder::Repeat(from, to) => {
+                    stream.insert(to.index(length + 1), *from.get(&stream));
+                }
                 Disorder::Move(from, to) => {
                     let event = stream.remove(from.index(length));
                     stream.insert(to.index(length), event);
                 }
             }
         }
-        let expected = if is_one_turn(&stream) { Ok("The answer.".to_owned()) } else { Err(Code::Protocol) };
+        let expected = is_one_turn(&stream).then(|| "The answer.".to_owned()).ok_or(Code::Protocol);
         let verdict = verdict(stream.iter().map(|event| event.as_bytes()));
         prop_assert_eq!(verdict.map_err(|fault| fault.code), expected);
     }

@@ -9,34 +9,37 @@ use std::{
     process::ExitCode,
 };
 
-use pi_writing::{Action, Answer, Code, Error, Fingerprint, Runner, Source};
+use pi_writing::{Action, Code, Error, Fingerprint, Runner, Source};
 use process_boundary::cancel_on_interrupt;
+use tokio::task::spawn_blocking;
 
 use crate::{args::Request, output::Output};
 
 fn main() -> ExitCode {
-    let output = Request::of_this_process().and_then(|request| match request {
-        Request::List => Ok(Output::List { actions: Action::ALL }),
-        Request::Prepare(runner, action) => runner.prepare(action).map(Output::Preview),
-        Request::Run(runner, action, expected) => {
-            run(&runner, action, expected).map(Output::Answer)
-        }
+    let status = Request::of_this_process().and_then(|request| match request {
+        Request::List => Ok(Output::List { actions: Action::ALL }.print()),
+        Request::Prepare(runner, action) => Ok(Output::Preview(runner.prepare(action)?).print()),
+        Request::Run(runner, action, expected) => run(&runner, action, expected),
     });
-    output.unwrap_or_else(|error| Output::Failure { error }).print()
+    status.unwrap_or_else(|error| Output::Failure { error }.print())
 }
 
-fn run(runner: &Runner, action: Action, expected: Fingerprint) -> Result<Answer, Error> {
+fn run(runner: &Runner, action: Action, expected: Fingerprint) -> Result<ExitCode, Error> {
     let exhausted = |_| Code::Process.because("The system is out of descriptors or memory.");
     let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
     let runtime = runtime.map_err(exhausted)?;
-    let answer = runtime.block_on(async {
+    let status = runtime.block_on(async {
         let cancel = cancel_on_interrupt().map_err(exhausted)?;
         let confirmed = runner.confirm(action, expected)?;
         Code::Input.unless(!io::stdin().is_terminal(), "Pipe the text in: stdin is a terminal.")?;
         let source = Source::read(tokio::io::stdin(), &cancel).await?;
-        confirmed.send(&source, &cancel).await
+        let answer = confirmed.send(&source, &cancel).await?;
+        // An answer can fill a pipe that nobody reads, and a signal must still end the command.
+        let printing = spawn_blocking(|| Output::Answer(answer).print());
+        let printed = cancel.run_until_cancelled(printing).await;
+        Ok(printed.and_then(Result::ok).unwrap_or(ExitCode::FAILURE))
     });
-    // A read of stdin cannot be interrupted, and an ordinary shutdown would wait for it.
+    // A blocked read or write cannot be interrupted, and an ordinary shutdown would wait for it.
     runtime.shutdown_background();
-    answer
+    status
 }

@@ -62,6 +62,8 @@ pub(super) enum Change {
     Write(String, String),
     /// A file of this many zeros.
     Sparse(String, u64),
+    /// In this folder, this many more files.
+    Fill(String, u32),
     /// In this file, this text by that.
     Replace(String, String, String),
     Executable(String),

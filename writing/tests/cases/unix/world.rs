@@ -78,6 +78,11 @@ impl World {
             Change::Mkdir(path) => fs::create_dir(self.place(path)?)?,
             Change::Write(path, text) => fs::write(self.place(path)?, self.expand(text))?,
             Change::Sparse(path, size) => File::create(self.place(path)?)?.set_len(*size)?,
+            Change::Fill(folder, count) => {
+                for name in 0..*count {
+                    File::create(self.place(&format!("{folder}/{name}"))?)?;
+                }
+            }
             Change::Replace(path, from, to) => {
                 let (path, from) = (self.place(path)?, self.text(from));
                 let text = fs::read_to_string(&path)?;
