@@ -27,6 +27,7 @@
 
 mod answer;
 pub mod honest;
+mod install;
 pub mod journal;
 mod os;
 mod play;
@@ -34,6 +35,7 @@ mod script;
 mod stage;
 
 pub use answer::Answer;
+pub use install::Packages;
 pub use play::run_if_staged;
 pub use script::{
     Action, Bytes, Descendant, Edit, Faults, Reply, Role, Script, Signal, Stream, Variables,

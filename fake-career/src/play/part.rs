@@ -11,7 +11,7 @@ use career_matrix::Release;
 
 use super::npm;
 use crate::{
-    Action, Answer, Descendant, Role, Script, honest,
+    Action, Answer, Descendant, Role, Script, honest, install,
     journal::{Event, Journal, Kind, Start, Writer},
     os,
 };
@@ -62,7 +62,9 @@ impl Part {
         let kind = match (&descendant, &script.role) {
             (Some(Descendant { escapes: true, .. }), _) => Kind::Escapee,
             (Some(_), _) => Kind::Descendant,
-            (None, Role::Core) => Kind::Core(honest::operation_of(&release, &arguments)),
+            (None, Role::Core | Role::Launcher { .. }) => {
+                Kind::Core(honest::operation_of(&release, &arguments))
+            }
             (None, Role::Node) => Kind::Node,
             (None, Role::Npm { .. }) => Kind::Npm,
         };
@@ -141,6 +143,8 @@ impl Part {
             }
             (Role::Core, Some(core)) => pass_through(core, &self.arguments, stdin)?,
             (Role::Core, None) => honest::answer(&self.release, &self.arguments, &mut stdin),
+            (Role::Launcher { target }, _) => install::refusal(&self.file, &self.release, target)
+                .unwrap_or_else(|| honest::answer(&self.release, &self.arguments, &mut stdin)),
             (Role::Node, _) if self.arguments == ["-p", "process.execPath"] => {
                 Answer::line(self.executable.display())
             }

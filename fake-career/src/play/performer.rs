@@ -114,6 +114,7 @@ impl Performer {
             }
             Action::Die(signal) => os::die(*signal)?,
             Action::Spawn(descendant) => self.spawn(descendant)?,
+            Action::Litter(name) => fs::write(name, "")?,
             Action::BeginInstall => {
                 let mark = self.part.install_mark();
                 fs::create_dir_all(mark.with_file_name(""))?;

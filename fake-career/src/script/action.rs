@@ -57,6 +57,8 @@ pub enum Action {
     Die(Signal),
     /// Starts a descendant, and goes on once that one is waiting or has ended.
     Spawn(Descendant),
+    /// Leaves an empty file of this name in its working directory.
+    Litter(String),
 
     /// As npm, marks its cache as half-written, and fails if it already is.
     BeginInstall,

@@ -37,6 +37,30 @@ impl Edit {
         self.try_apply(bytes, variables).ok_or_else(|| format!("the edit {self:?} does not apply"))
     }
 
+    /// What [`Edit::Set`] does, to a parsed document. None if there is no such place.
+    pub fn set(document: &mut Value, pointer: &str, value: Value) -> Option<()> {
+        match parent(document, pointer)? {
+            (Value::Object(members), key) => drop(members.insert(key, value)),
+            (Value::Array(items), key) if key == "-" => items.push(value),
+            (Value::Array(items), key) => *items.get_mut(key.parse::<usize>().ok()?)? = value,
+            _ => return None,
+        }
+        Some(())
+    }
+
+    /// What [`Edit::Remove`] does, to a parsed document. None if there is no such place.
+    pub fn remove(document: &mut Value, pointer: &str) -> Option<()> {
+        match parent(document, pointer)? {
+            (Value::Object(members), key) => members.remove(&key).map(drop),
+            (Value::Array(items), key) => {
+                let index = key.parse().ok().filter(|index| *index < items.len())?;
+                items.remove(index);
+                Some(())
+            }
+            _ => None,
+        }
+    }
+
     fn try_apply(&self, bytes: &mut Vec<u8>, variables: &Variables) -> Option<()> {
         match self {
             Self::Prepend(more) => drop(bytes.splice(..0, more.render(variables))),
@@ -54,13 +78,13 @@ impl Edit {
             }
             Self::Set(pointer, json) => {
                 let value = serde_json::from_slice(&json.render(variables)).ok()?;
-                as_json(bytes, |document| set(document, pointer, value))?;
+                as_json(bytes, |document| Self::set(document, pointer, value))?;
             }
             Self::Copy(from, to) => as_json(bytes, |document| {
                 let value = document.pointer(from)?.clone();
-                set(document, to, value)
+                Self::set(document, to, value)
             })?,
-            Self::Remove(pointer) => as_json(bytes, |document| remove(document, pointer))?,
+            Self::Remove(pointer) => as_json(bytes, |document| Self::remove(document, pointer))?,
             Self::Reverse(pointer) => as_json(bytes, |document| {
                 document.pointer_mut(pointer)?.as_array_mut().map(|items| items.reverse())
             })?,
@@ -77,28 +101,6 @@ fn as_json(bytes: &mut Vec<u8>, change: impl FnOnce(&mut Value) -> Option<()>) -
     change(&mut document)?;
     *bytes = format!("{document}\n").into();
     Some(())
-}
-
-fn set(document: &mut Value, pointer: &str, value: Value) -> Option<()> {
-    match parent(document, pointer)? {
-        (Value::Object(members), key) => drop(members.insert(key, value)),
-        (Value::Array(items), key) if key == "-" => items.push(value),
-        (Value::Array(items), key) => *items.get_mut(key.parse::<usize>().ok()?)? = value,
-        _ => return None,
-    }
-    Some(())
-}
-
-fn remove(document: &mut Value, pointer: &str) -> Option<()> {
-    match parent(document, pointer)? {
-        (Value::Object(members), key) => members.remove(&key).map(drop),
-        (Value::Array(items), key) => {
-            let index = key.parse().ok().filter(|index| *index < items.len())?;
-            items.remove(index);
-            Some(())
-        }
-        _ => None,
-    }
 }
 
 fn parent<'a>(document: &'a mut Value, pointer: &str) -> Option<(&'a mut Value, String)> {

@@ -49,6 +49,11 @@ pub struct Script {
 pub enum Role {
     /// Core, or as a Node script the launcher together with its Core.
     Core,
+    /// As a Node script, a launcher that verifies its install before it plays Core.
+    Launcher {
+        /// The key of the target whose native package it needs.
+        target: String,
+    },
     /// Node. It says where it is installed, and runs the scripts that have a fake script of their own.
     Node,
     /// `npm-cli.js`. It reads its settings as npm does, and fetches nothing.

@@ -30,7 +30,7 @@ struct Block<'a> {
 }
 
 /// The `package.json` of `release`'s launcher, on one line.
-pub(super) fn manifest(release: &Release) -> serde_json::Result<String> {
+pub(crate) fn manifest(release: &Release) -> serde_json::Result<String> {
     let Release { launcher, version, .. } = release;
     serde_json::to_string(&Manifest {
         name: &launcher.package,

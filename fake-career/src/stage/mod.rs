@@ -12,6 +12,7 @@ use std::{
 use career_matrix::Release;
 use tempfile::TempDir;
 
+pub(crate) use self::launcher::manifest as launcher_manifest;
 pub use self::master::Master;
 use crate::{Faults, Script, journal::Journal, os};
 
@@ -76,6 +77,11 @@ impl Stage {
     /// The stage's folder, with no links in it.
     pub fn root(&self) -> &Path {
         &self.root
+    }
+
+    /// The release that its fakes play.
+    pub fn release(&self) -> &Release {
+        &self.release
     }
 
     /// What its fakes saw and did.
