@@ -1,4 +1,4 @@
-use schemars::{JsonSchema, generate::SchemaSettings};
+use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::RecursiveTransform};
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
@@ -72,6 +72,10 @@ fn schema<T: JsonSchema>() -> Map<String, Value> {
         settings.inline_subschemas = true;
         settings.meta_schema = None;
     });
+    // Clients warn of formats such as `uint32`, which JSON Schema does not define.
+    let settings = settings.with_transform(RecursiveTransform(|schema: &mut Schema| {
+        schema.remove("format");
+    }));
     let mut schema = settings.into_generator().into_root_schema_for::<T>();
     // It would be the name of a Rust type.
     schema.remove("title");

@@ -12,7 +12,7 @@ use etcetera::BaseStrategy;
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 
-use crate::{Cause, library::read_text};
+use crate::{Cause, Notice, library::read_text};
 
 const MAX_FILE_BYTES: u64 = 65_536;
 
@@ -60,7 +60,7 @@ impl Config {
             Err(Cause::Unreadable(error)) if error.kind() == io::ErrorKind::NotFound => {
                 return Ok(Self::default());
             }
-            Err(cause) => bail!("{} {cause}", path.display()),
+            Err(cause) => bail!(Notice { path: path.to_owned(), cause }),
         };
         let invalid = || format!("{} is not a valid config file", path.display());
         let config: Self = serde_json::from_str(&json).with_context(invalid)?;

@@ -89,8 +89,12 @@ impl Command {
 /// Children are in groups of their own and get no signal from the terminal. Dropping the work and
 /// then the runtime ends them.
 fn until_interrupted(work: impl Future<Output = Result<()>>) -> Result<()> {
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    let runtime = runtime.context("cannot start")?;
+    let runtime = tokio::runtime::Builder::new_current_thread()
+        // Left alone, the pool grows to a hundred threads over a few scans of a large library.
+        .max_blocking_threads(8)
+        .enable_all()
+        .build()
+        .context("cannot start")?;
     let result = runtime.block_on(async {
         let interrupt = process_boundary::cancel_on_interrupt()?;
         interrupt.run_until_cancelled(work).await.context("interrupted")?

@@ -95,8 +95,7 @@ impl Page {
     }
 
     pub(super) fn notices(&mut self, notices: &[Notice]) {
-        let told = |Notice { path, cause }: &Notice| format!("{} {cause}", path.display());
-        self.list("Passed over", notices.iter().map(told));
+        self.list("Passed over", notices);
     }
 
     /// Each distinct warning of Core's, once.
@@ -122,7 +121,7 @@ pub(super) fn words(variant: impl Serialize) -> String {
 }
 
 /// Text that cannot steer a terminal. Escapes are JSON's, so a line of JSON keeps its meaning.
-struct Inert<'a>(&'a str);
+pub(super) struct Inert<'a>(pub(super) &'a str);
 
 impl Display for Inert<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -76,11 +76,12 @@ impl Rank {
                 Err(notice) => notices.push(notice),
             }
         }
-        if ranking.is_empty() && notices.is_empty() {
-            bail!("the library has no .md, .txt or .pdf file");
-        }
         notices.sort_by(|a, b| a.path.cmp(&b.path));
-        order(&mut ranking);
+        match (&ranking[..], &notices[..]) {
+            ([], []) => bail!("the library has no .md, .txt or .pdf file"),
+            ([], [first, ..]) => bail!("no resume could be ranked; for one, {first}"),
+            _ => order(&mut ranking),
+        }
         let application = self.application.application();
         Ok(Ranking { vacancy: vacancy.label.clone(), application, ranking, notices })
     }

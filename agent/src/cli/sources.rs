@@ -5,12 +5,14 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use clap::Args;
 use futures_util::future::OptionFuture;
 
 use super::config::{Config, ConfigFile};
-use crate::{Application, Cause, Document, Library, library::canonical_root};
+use crate::{
+    Application, Cause, Document, Format, Handle, Library, Notice, library::canonical_root,
+};
 
 const AMBIGUOUS_SHOWN: usize = 5;
 
@@ -53,13 +55,19 @@ impl LibraryOptions {
 
     async fn find(&self, wanted: &str) -> Result<PathBuf> {
         let library = self.open().with_context(|| format!("found no resume {wanted:?}"))?;
-        let mut found = library.scan().await.resumes;
         let needle = wanted.to_lowercase();
-        found.retain(|resume| {
-            let name = resume.path.file_name().unwrap_or_default().to_string_lossy();
-            resume.handle.as_str() == wanted
-                || [&*resume.label, &name].iter().any(|text| text.to_lowercase().contains(&needle))
+        let has_needle = |text: &str| text.to_lowercase().contains(&needle);
+        let is_named = |handle: &Handle, path: &Path| {
+            let name = path.file_name().unwrap_or_default();
+            handle.as_str() == wanted || has_needle(&name.to_string_lossy())
+        };
+        // Only Markdown has a label that its name does not give, so no other file need be read.
+        let mut files = library.files().await;
+        files.found.retain(|(handle, path)| {
+            is_named(handle, path) || Format::of(path) == Some(Format::Markdown)
         });
+        let mut found = library.list(files).await.resumes;
+        found.retain(|it| is_named(&it.handle, &it.path) || has_needle(&it.label));
         match &found[..] {
             [only] => Ok(only.path.clone()),
             [] => bail!("found no resume {wanted:?}; `career-agent library` lists them"),
@@ -88,7 +96,7 @@ pub(super) async fn optional_vacancy(path: Option<&Path>) -> Result<Option<Docum
 }
 
 pub(super) fn named<T>(path: &Path, result: Result<T, Cause>) -> Result<T> {
-    result.map_err(|cause| anyhow!("{} {cause}", path.display()))
+    Ok(result.map_err(|cause| Notice { path: path.to_owned(), cause })?)
 }
 
 #[derive(Args)]

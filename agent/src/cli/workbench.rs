@@ -5,7 +5,7 @@ use clap::{Args, ValueEnum};
 use serde::Serialize;
 
 use super::{
-    output::{Page, Report},
+    output::{Inert, Page, Report},
     sources::{self, ApplicationOptions, LibraryOptions},
 };
 use crate::{Application, Document, Format, Handle};
@@ -92,11 +92,17 @@ impl Workbench {
             application: self.application.application(),
         })?;
         let paragraphs = [task.request(), question, layout(resume.format), RULES, &sources];
-        let paragraphs: Vec<_> = paragraphs.into_iter().filter(|text| !text.is_empty()).collect();
-        let prompt = paragraphs.join("\n\n");
+        let prompt = printable(paragraphs);
         ensure!(prompt.len() <= MAX_PROMPT_BYTES, "the prompt would pass {MAX_PROMPT_BYTES} bytes");
         Ok(Prompt { prompt })
     }
+}
+
+/// Escaped here and not only when printed, so that the limit holds for what is printed.
+fn printable<'a>(paragraphs: impl IntoIterator<Item = &'a str>) -> String {
+    let paragraphs: Vec<_> = paragraphs.into_iter().filter(|text| !text.is_empty()).collect();
+    let text = paragraphs.join("\n\n").replace('\t', " ");
+    text.lines().map(|line| format!("{}\n", Inert(line))).collect()
 }
 
 impl Task {

@@ -8,7 +8,8 @@ use serde::{Serialize, Serializer, ser::SerializeStruct};
 use super::{document, pdf::protocol, walk};
 
 /// A file or folder that was passed over.
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, thiserror::Error)]
+#[error("{} {cause}", path.display())]
 pub struct Notice {
     /// Where it is.
     #[serde(serialize_with = "lossy")]
@@ -40,6 +41,9 @@ pub enum Cause {
     /// The encoding is unknown.
     #[error("is not UTF-8, nor UTF-16 with a byte order mark; save it as UTF-8")]
     NotText,
+    /// Binary data, or UTF-16 without its byte order mark.
+    #[error("holds NUL characters; save it as plain UTF-8 text")]
+    HasNul,
     /// Nothing but white space.
     #[error("holds no text")]
     Blank,
@@ -100,7 +104,7 @@ impl Cause {
             Self::NotAFile => "not_a_file",
             Self::NotAFolder => "not_a_folder",
             Self::TooLarge(_) => "too_large",
-            Self::NotText => "not_text",
+            Self::NotText | Self::HasNul => "not_text",
             Self::Blank => "blank",
             Self::TooLong => "too_long",
             Self::AssistedVariant => "assisted_variant",

@@ -82,7 +82,10 @@ impl Library {
 
     /// Reads every file, to learn its label or why it cannot be used.
     pub async fn scan(&self) -> Scan {
-        let Files { found, mut notices } = self.files().await;
+        self.list(self.files().await).await
+    }
+
+    pub(crate) async fn list(&self, Files { found, mut notices }: Files) -> Scan {
         let mut resumes = Vec::with_capacity(found.len());
         let mut reads = stream::iter(found)
             .map(|(handle, path)| async move {
@@ -103,7 +106,7 @@ impl Library {
         Scan { resumes, notices }
     }
 
-    /// Reads the original resume at a canonical `path`, as it is now.
+    /// Reads the original resume at `path`, as it is now. No part of `path` may be a link.
     pub async fn resume(&self, path: &Path) -> Result<Document, Cause> {
         let text = self.text(path, |path| {
             walk::check_in_place(path)?;

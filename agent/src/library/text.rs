@@ -19,9 +19,11 @@ pub(super) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Cause> {
 
 /// UTF-8, or whatever a byte order mark says.
 pub(super) fn decode(bytes: &[u8]) -> Result<String, Cause> {
-    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
-    // UTF-16 without its mark is well-formed UTF-8 in which every other character is NUL.
-    if malformed || text.contains('\0') { Err(Cause::NotText) } else { Ok(text.into_owned()) }
+    match encoding_rs::UTF_8.decode(bytes) {
+        (_, _, true) => Err(Cause::NotText),
+        (text, ..) if text.contains('\0') => Err(Cause::HasNul),
+        (text, ..) => Ok(text.into_owned()),
+    }
 }
 
 pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String, Cause> {

@@ -101,9 +101,9 @@ fn is_candidate(entry: &DirEntry) -> Result<bool, Cause> {
 
 /// Since the walk, a file or a folder above it may have become a link that leads elsewhere.
 pub(super) fn check_in_place(path: &Path) -> Result<(), Cause> {
-    if dunce::canonicalize(path)? != path {
+    if path.ancestors().any(Path::is_symlink) {
         Err(Cause::Link)
-    } else if path.is_file() {
+    } else if path.metadata()?.is_file() {
         Ok(())
     } else {
         // Opening a pipe would wait for a writer.

@@ -1,0 +1,182 @@
+//! The subcommands for people.
+
+use std::{fs, io};
+
+use fake_career::{Action, Edit, Faults};
+use futures_util::future::join_all;
+use serde_json::{Value, json};
+
+use crate::world::*;
+
+trials! {
+    setup_saves_and_removes_folders,
+    setups_at_the_same_time_lose_nothing,
+    a_damaged_config_is_named_and_kept,
+    analyze_takes_a_file_a_handle_or_part_of_a_name,
+    vacancy_shows_cores_verdict,
+    match_ranks_and_flags_near_ties,
+    match_fails_rather_than_leave_out_a_good_resume,
+    workbench_prints_a_bounded_prompt_and_starts_no_core,
+    a_file_name_cannot_steer_the_terminal,
+    a_closed_stdout_is_no_error,
+}
+
+const MATCH: &[&str] = &["match", "--vacancy", "vacancy.txt"];
+
+impl World {
+    /// This world, once its resumes are the saved library.
+    async fn set_up(self) -> Self {
+        self.stdout(&["setup", self.resumes.path.to_str().unwrap()]).await;
+        self
+    }
+
+    async fn stdout(&self, arguments: &[&str]) -> String {
+        let output = self.program(arguments).output().await.unwrap();
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    async fn json(&self, arguments: &[&str]) -> Value {
+        serde_json::from_str(&self.stdout(&[arguments, &["--json"]].concat()).await).unwrap()
+    }
+
+    async fn fails(&self, arguments: &[&str], saying: &str) {
+        let output = self.program(arguments).output().await.unwrap();
+        assert!(output.status.code() == Some(1) && output.stdout.is_empty(), "{output:?}");
+        assert!(String::from_utf8_lossy(&output.stderr).contains(saying), "{output:?}");
+    }
+}
+
+async fn setup_saves_and_removes_folders() {
+    let world = World::honest();
+    world.fails(&["library"], "career-agent setup").await;
+    world.fails(&["setup", ".", "vacancy.txt"], "vacancy.txt is not a folder").await;
+    let world = world.set_up().await.set_up().await;
+    let config = fs::read(world.home.path.join("config.json")).unwrap();
+    let expected =
+        json!({"schema_version": "career.agent_config.v1", "library_roots": [world.resumes.path]});
+    assert_eq!(serde_json::from_slice::<Value>(&config).unwrap(), expected);
+    assert_eq!(world.json(&["library"]).await["resumes"][0]["label"], "Inès Varga");
+
+    fs::remove_dir_all(&world.resumes.path).unwrap();
+    assert_eq!(world.json(&["library"]).await["notices"][0]["code"], "unreadable");
+    let remove = ["setup", "--remove", world.resumes.path.to_str().unwrap()];
+    assert_eq!(world.json(&remove).await["library_roots"], json!([]));
+    world.fails(&remove, "is not in the library").await;
+}
+
+async fn setups_at_the_same_time_lose_nothing() {
+    let world = World::honest();
+    let add = async |name| {
+        world.home.write(&format!("{name}/cv.txt"), RESUME);
+        world.stdout(&["setup", name]).await
+    };
+    join_all(["a", "b", "c", "d", "e", "f"].map(add)).await;
+    assert_eq!(world.json(&["setup"]).await["library_roots"].as_array().unwrap().len(), 6);
+}
+
+async fn a_damaged_config_is_named_and_kept() {
+    let world = World::honest();
+    let later = r#"{"schema_version": "career.agent_config.v2", "library_roots": []}"#;
+    let config = world.home.write("config.json", later);
+    world.fails(&["setup", "."], "config.json is not a valid config file").await;
+    assert_eq!(fs::read_to_string(config).unwrap(), later);
+}
+
+async fn analyze_takes_a_file_a_handle_or_part_of_a_name() {
+    let world = World::honest().set_up().await;
+    let only = world.json(&["analyze"]).await;
+    assert!(only["overall_score"].is_u64());
+    assert_eq!(only["overall_score"], only["result"]["overall_score"]);
+
+    world.resumes.write("other.txt", RESUME);
+    let handle = world.json(&["library"]).await["resumes"][0]["handle"].take();
+    for name in [only["path"].as_str().unwrap(), handle.as_str().unwrap(), "INÈS", "cv.md"] {
+        assert_eq!(world.json(&["analyze", name]).await, only);
+    }
+    world.fails(&["analyze"], "2 resumes fit").await;
+    world.fails(&["analyze", "nobody"], "found no resume").await;
+    let warning = only["warnings"][0]["message"].as_str().unwrap();
+    assert!(world.stdout(&["analyze", "cv"]).await.contains(warning));
+}
+
+async fn vacancy_shows_cores_verdict() {
+    let world = World::honest();
+    let check = ["vacancy", "vacancy.txt", "--company", "Tidewater", "--role", "Engineer"];
+    assert!(world.stdout(&check).await.contains("Engineer at Tidewater"));
+    assert_eq!(world.json(&check).await["result_schema"], "career.job_normalization.v1");
+    world.home.write("vacancy.txt", "x".repeat(2_001));
+    world.fails(&check, "source_line_too_long").await;
+    world.fails(&["vacancy", "vacancy.txt", "--json"], r#""code":"career_cli_error""#).await;
+    world.fails(&["vacancy", "gone.txt"], "gone.txt cannot be read").await;
+}
+
+async fn match_ranks_and_flags_near_ties() {
+    let (neither, near, tie) = ((false, false), (false, true), (true, true));
+    for (scores, flags) in [
+        ([77, 80, 76, 80], [tie, tie, near, neither]),
+        ([77, 80, 76, 76], [near, near, neither, neither]),
+        ([76, 80, 76, 10], [neither; 4]),
+    ] {
+        let faults = scores.iter().zip(1..).fold(Faults::default(), |faults, (score, turn)| {
+            let set = Edit::Set("/overall_score".into(), score.to_string().as_str().into());
+            faults.and(&format!("job.match#{turn}"), [Action::Edit(set)])
+        });
+        let world = World::new(faults).set_up().await;
+        for name in ["a.txt", "b.txt", "c.txt"] {
+            world.resumes.write(name, RESUME);
+        }
+        let ranking = world.json(MATCH).await["ranking"].take();
+        let ranking = ranking.as_array().unwrap();
+        let order = |it: &Value| (-it["overall_score"].as_i64().unwrap(), it["path"].to_string());
+        assert!(ranking.is_sorted_by_key(order));
+        let seen = ranking.iter().map(|it| (it["tie"] == true, it["near_tie"] == true));
+        assert_eq!(seen.collect::<Vec<_>>(), flags, "{scores:?}");
+    }
+}
+
+async fn match_fails_rather_than_leave_out_a_good_resume() {
+    let world = World::new(Faults::on("job.match#3", [Action::Exit(9)])).set_up().await;
+    world.resumes.write("long line.txt", "x".repeat(2_001));
+    let report = world.json(MATCH).await;
+    assert_eq!(report["ranking"][0]["label"], "Inès Varga");
+    assert_eq!(report["notices"][0]["code"], "refused_by_core");
+    world.fails(MATCH, "cli_failure").await;
+    fs::remove_file(world.resumes.path.join("cv.md")).unwrap();
+    world.fails(MATCH, "long line.txt was refused by Core").await;
+}
+
+async fn workbench_prints_a_bounded_prompt_and_starts_no_core() {
+    let world = World::honest().set_up().await;
+    let text = format!("{RESUME}\u{9b}2J\u{202e}\tend");
+    world.resumes.write("cv.md", &text);
+    let tailor = ["workbench", "--vacancy", "vacancy.txt", "--question", "Keep it short."];
+    let prompt = world.stdout(&tailor).await;
+    assert!(prompt.contains("variant-review") && prompt.contains("Keep it short."));
+    let sources: Value = serde_json::from_str(prompt.lines().last().unwrap()).unwrap();
+    assert_eq!([&sources["resume"]["text"], &sources["vacancy"]["text"]], [&*text, VACANCY]);
+    assert_eq!(sources["resume_handle"], world.json(&["library"]).await["resumes"][0]["handle"]);
+
+    world.resumes.write("cv.md", "x".repeat(50_000));
+    world.home.write("vacancy.txt", "x".repeat(30_001));
+    world.fails(&tailor, "80000 characters").await;
+    world.resumes.write("cv.md", "\u{9b}".repeat(50_000));
+    world.fails(&["workbench"], "262144 bytes").await;
+    assert!(world.stage.journal().processes().unwrap().is_empty());
+}
+
+async fn a_file_name_cannot_steer_the_terminal() {
+    let world = World::honest().set_up().await;
+    world.resumes.write("a\u{9b}2J\u{202e}.txt", RESUME);
+    let table = world.stdout(&["library"]).await;
+    assert!(table.contains(r"a\u009b2J\u202e.txt") && !table.contains(['\u{9b}', '\u{202e}']));
+}
+
+async fn a_closed_stdout_is_no_error() {
+    let world = World::honest().set_up().await;
+    for arguments in [&["library"][..], &["library", "--json"], MATCH] {
+        let (_, closed) = io::pipe().unwrap();
+        let status = world.program(arguments).stdout(closed).status().await.unwrap();
+        assert!(status.success(), "{arguments:?}");
+    }
+}

@@ -1,0 +1,133 @@
+use career_agent::{Format, Library};
+
+use crate::world::{Folder, RESUME};
+
+trials! {
+    text_reads_the_same_however_it_was_saved,
+    a_file_that_cannot_be_used_is_listed_with_its_cause,
+    an_assisted_variant_is_not_an_original,
+    the_walk_stops_eight_folders_down,
+    a_root_gives_500_files_and_a_library_2000,
+    a_root_is_searched_for_10000_entries,
+    overlapping_and_missing_roots_do_no_harm,
+    #[cfg(unix)] links_are_never_followed,
+    #[cfg(target_os = "linux")] a_name_that_is_not_unicode_is_listed,
+}
+
+async fn text_reads_the_same_however_it_was_saved() {
+    let folder = Folder::new();
+    let windows = format!("\u{feff}{}", RESUME.replace('\n', "\r\n"));
+    let utf16 = |bytes: fn(u16) -> [u8; 2]| windows.encode_utf16().flat_map(bytes).collect();
+    let forms: [(_, Vec<u8>); _] = [
+        ("bom.MD", windows.clone().into()),
+        ("le.Md", utf16(u16::to_le_bytes)),
+        ("be.md", utf16(u16::to_be_bytes)),
+        ("cr.md", RESUME.replace('\n', "\r").into()),
+    ];
+    for (name, bytes) in forms {
+        let resume = folder.library().resume(&folder.write(name, bytes)).await.unwrap();
+        assert_eq!((resume.label(), resume.text()), ("Inès Varga", RESUME), "{name}");
+    }
+    let scan = folder.library().scan().await;
+    assert_eq!(scan.resumes.iter().map(|it| it.format).collect::<Vec<_>>(), [Format::Markdown; 4]);
+}
+
+async fn a_file_that_cannot_be_used_is_listed_with_its_cause() {
+    let folder = Folder::new();
+    folder.write("a.txt", " \r\n");
+    folder.write("b.txt", b"In\xe8s");
+    folder.write("c.txt", b"I\0n\0");
+    folder.write("d.txt", "x".repeat(50_001));
+    folder.write("e.txt", "x".repeat(256 * 1024 + 1));
+    folder.write("f.docx", "not ours");
+    folder.write("g.txt", "x".repeat(50_000));
+    let causes = [
+        "a.txt: blank",
+        "b.txt: not_text",
+        "c.txt: not_text",
+        "d.txt: too_long",
+        "e.txt: too_large",
+    ];
+    assert_eq!(folder.notices().await, causes);
+    assert_eq!(folder.library().scan().await.resumes[0].label, "g");
+}
+
+async fn an_assisted_variant_is_not_an_original() {
+    let folder = Folder::new();
+    let mark =
+        r#"{"schema_version":"pi.career.assisted_variant_meta.v1","kind":"assisted_variant"}"#;
+    folder.write("cv.v2.md", RESUME);
+    folder.write("cv.v2.pi-career.json", format!("\u{feff}{mark}"));
+    let original = folder.write("cv.md", RESUME);
+    folder.write("cv.pi-career.json", "{}");
+    let causes = ["cv.pi-career.json: invalid_sidecar", "cv.v2.md: assisted_variant"];
+    assert_eq!(folder.notices().await, causes);
+    assert_eq!(folder.library().scan().await.resumes[0].path, original);
+}
+
+async fn the_walk_stops_eight_folders_down() {
+    let folder = Folder::new();
+    folder.write("1/2/3/4/5/6/7/8/in.txt", RESUME);
+    folder.write("1/2/3/4/5/6/7/8/9/out.txt", RESUME);
+    assert_eq!(folder.library().files().await.found.len(), 1);
+    assert_eq!(folder.notices().await, ["9: too_deep"]);
+}
+
+async fn a_root_gives_500_files_and_a_library_2000() {
+    let folder = Folder::new();
+    for (root, count) in [501, 500, 500, 499, 2].into_iter().enumerate() {
+        for file in 0..count {
+            folder.write(&format!("{root}/{file:03}.txt"), "");
+        }
+    }
+    let files = Library::new((0..5).map(|root| folder.path.join(root.to_string()))).files().await;
+    assert_eq!(files.found.len(), 2_000);
+    assert!(
+        files.found[499].1.ends_with("0/499.txt") && files.found[1_999].1.ends_with("4/000.txt")
+    );
+    let capped: Vec<_> =
+        files.notices.iter().map(|it| (it.path.clone(), it.cause.code())).collect();
+    assert_eq!(capped, ["0", "4"].map(|root| (folder.path.join(root), "too_many_files")));
+}
+
+async fn a_root_is_searched_for_10000_entries() {
+    let folder = Folder::new();
+    for file in 0..10_000 {
+        folder.write(&file.to_string(), "");
+    }
+    assert!(folder.notices().await.is_empty());
+    folder.write("one more", "");
+    assert!(folder.notices().await[0].ends_with("too_many_entries"));
+}
+
+async fn overlapping_and_missing_roots_do_no_harm() {
+    let folder = Folder::new();
+    folder.write("inner/cv.md", RESUME);
+    let roots = ["gone", "inner", "."].map(|root| folder.path.join(root));
+    let scan = Library::new(roots).scan().await;
+    assert_eq!(scan.resumes.len(), 1);
+    assert_eq!(scan.notices.iter().map(|it| it.cause.code()).collect::<Vec<_>>(), ["unreadable"]);
+}
+
+#[cfg(unix)]
+async fn links_are_never_followed() {
+    use std::os::unix::fs::symlink;
+
+    let (folder, outside) = (Folder::new(), Folder::new());
+    symlink(outside.write("cv.md", RESUME), folder.path.join("file.md")).unwrap();
+    symlink(&outside.path, folder.path.join("folder")).unwrap();
+    assert_eq!(folder.notices().await, ["file.md: symbolic_link", "folder: symbolic_link"]);
+    // As if `folder` had been a real one when it was walked.
+    let swapped = folder.library().resume(&folder.path.join("folder/cv.md")).await;
+    assert_eq!(swapped.unwrap_err().code(), "symbolic_link");
+}
+
+#[cfg(target_os = "linux")]
+async fn a_name_that_is_not_unicode_is_listed() {
+    use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+
+    let folder = Folder::new();
+    std::fs::write(folder.path.join(OsStr::from_bytes(b"In\xe8s.txt")), RESUME).unwrap();
+    let scan = serde_json::to_value(folder.library().scan().await).unwrap();
+    assert_eq!(scan["resumes"][0]["label"], "In\u{fffd}s");
+}

@@ -1,0 +1,78 @@
+//! What a reset, a decline and a cancellation do to a session.
+
+use fake_career::{Action, Faults};
+use serde_json::json;
+
+use crate::world::*;
+
+trials! {
+    a_reset_forgets_consent_context_and_handles,
+    a_decline_ends_a_running_call,
+    a_call_that_has_its_answer_at_a_reset_stores_nothing,
+    dropping_a_call_ends_its_core,
+    consent_can_be_withdrawn_without_a_core,
+}
+
+async fn a_reset_forgets_consent_context_and_handles() {
+    let world = World::honest();
+    let model = world.model(world.settings());
+    model.ok(consent("approve")).await;
+    let resume = model.context().await;
+    let summary = detail(&model.ok(analyze(&resume)).await["result"], "summary");
+    model.0.reset();
+    assert_eq!(model.code(summary.clone()).await, "consent_required");
+    model.ok(consent("approve")).await;
+    assert_eq!(model.code(summary.clone()).await, "context_required");
+    assert_eq!(model.context().await, resume);
+    assert_eq!(model.code(summary).await, "result_not_found");
+}
+
+async fn a_decline_ends_a_running_call() {
+    let world = World::new(Faults::on("resume.analyze", [Action::Hang]));
+    let model = world.model(world.settings());
+    model.ok(consent("approve")).await;
+    let resume = model.context().await;
+    let decline = async {
+        world.until_core_waits().await;
+        model.ok(consent("decline")).await
+    };
+    let (code, declined) = tokio::join!(model.code(analyze(&resume)), decline);
+    assert_eq!((code, &declined["consent"]), (json!("session_changed"), &json!("declined")));
+    world.until_core_is_gone().await;
+}
+
+async fn a_call_that_has_its_answer_at_a_reset_stores_nothing() {
+    let world =
+        World::new(Faults::on("resume.analyze", [Action::ReadStdin, Action::WaitFor("go".into())]));
+    let (model, resume) = world.ready().await;
+    let mut call = Box::pin(model.code(analyze(&resume)));
+    tokio::select! {
+        _ = &mut call => panic!("Core has not answered yet"),
+        () = world.until_core_waits() => {}
+    }
+    // Core finishes, and a new conversation begins, before the call is next polled.
+    world.stage.journal().open_gate("go").unwrap();
+    world.until_core_is_gone().await;
+    model.0.reset();
+    model.context().await;
+    assert_eq!(call.await, "session_changed");
+}
+
+async fn dropping_a_call_ends_its_core() {
+    let world = World::new(Faults::on("resume.analyze#1", [Action::IgnoreSigterm, Action::Hang]));
+    let (model, resume) = world.ready().await;
+    tokio::select! {
+        _ = model.0.run(analyze(&resume)) => panic!("Core hangs"),
+        () = world.until_core_waits() => {}
+    }
+    world.until_core_is_gone().await;
+    model.ok(analyze(&resume)).await;
+}
+
+async fn consent_can_be_withdrawn_without_a_core() {
+    let world = World::honest();
+    std::fs::remove_file(&world.core).unwrap();
+    let model = world.model(world.settings());
+    assert_eq!(model.code(json!({"command": "context"})).await, "missing_executable");
+    assert_eq!(model.ok(consent("decline")).await["consent"], "declined");
+}
