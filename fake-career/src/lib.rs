@@ -36,6 +36,7 @@ mod stage;
 
 pub use answer::Answer;
 pub use install::Packages;
+pub use os::set_executable;
 pub use play::run_if_staged;
 pub use script::{
     Action, Bytes, Descendant, Edit, Faults, Reply, Role, Script, Signal, Stream, Variables,

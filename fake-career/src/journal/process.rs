@@ -41,6 +41,22 @@ impl Process {
         matches!(self.start.kind, Kind::Core(_)) && !self.is_probe()
     }
 
+    /// Whether another fake started it.
+    pub fn is_descendant(&self) -> bool {
+        matches!(self.start.kind, Kind::Descendant | Kind::Escapee)
+    }
+
+    /// The value of one of its variables. Windows ignores the case of names.
+    pub fn variable(&self, name: &str) -> Option<&str> {
+        let same = |ours: &str| ours == name || (cfg!(windows) && ours.eq_ignore_ascii_case(name));
+        self.start.env.iter().find(|(ours, _)| same(ours)).map(|(_, value)| value.as_str())
+    }
+
+    /// Whether it read anything from stdin.
+    pub fn has_read(&self) -> bool {
+        self.events.iter().any(|event| matches!(event, Event::Stdin(_)))
+    }
+
     /// Whether it got as far as waiting for something outside it.
     pub fn has_waited(&self) -> bool {
         self.events.contains(&Event::Waiting)

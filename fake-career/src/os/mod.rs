@@ -4,9 +4,9 @@
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
+pub use system::set_executable;
 pub(crate) use system::{
-    POLITE_STOP, bytes_waiting_on_stdin, close, die, leave_the_group, node_prefix, set_executable,
-    unbuffered_stdin,
+    POLITE_STOP, bytes_waiting_on_stdin, close, die, leave_the_group, node_prefix, unbuffered_stdin,
 };
 
 use std::{env, io, path::PathBuf};

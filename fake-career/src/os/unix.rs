@@ -49,7 +49,8 @@ pub(crate) fn leave_the_group(command: &mut Command) -> io::Result<()> {
     Ok(())
 }
 
-pub(crate) fn set_executable(path: &Path, executable: bool) -> io::Result<()> {
+/// Lets a staged file be executed, or not.
+pub fn set_executable(path: &Path, executable: bool) -> io::Result<()> {
     fs::set_permissions(path, Permissions::from_mode(if executable { 0o755 } else { 0o644 }))
 }
 

@@ -42,7 +42,7 @@ pub(crate) fn leave_the_group(_: &mut Command) -> io::Result<()> {
 }
 
 /// Windows has no such mode.
-pub(crate) fn set_executable(_: &Path, _: bool) -> io::Result<()> {
+pub fn set_executable(_: &Path, _: bool) -> io::Result<()> {
     Ok(())
 }
 

@@ -117,6 +117,11 @@ impl Script {
         fs::write(Self::path_for(file), serde_json::to_vec_pretty(self)?)
     }
 
+    /// Whether `path` is named as a script is.
+    pub fn is_script(path: &Path) -> bool {
+        path.as_os_str().as_encoded_bytes().ends_with(b".fake.json")
+    }
+
     /// Where the script of `file` is kept.
     pub fn path_for(file: &Path) -> PathBuf {
         file.with_added_extension("fake.json")

@@ -1,0 +1,187 @@
+use std::{collections::BTreeMap, fmt};
+
+use fake_career::Bytes;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// What must come of a case, besides the checks that every case gets.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Expect {
+    /// The error that the call gives, or a list where several are right.
+    #[serde(skip_serializing_if = "Codes::is_empty")]
+    pub error: Codes,
+    /// Whether a result is right. By default it is exactly when there is no `error`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub result: Option<bool>,
+    /// The result. By default it is what the journal shows that Core printed, less the newline.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub json: Option<Bytes>,
+    /// How many operations each fake ran, probes apart. A fake that is not listed ran none.
+    pub operations: BTreeMap<String, Count>,
+    /// How often these fakes were asked for their catalog.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub probes: BTreeMap<String, Count>,
+    /// How often these fakes were started at all.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub runs: BTreeMap<String, Count>,
+    /// The arguments of some run of the call's operation, with spaces between.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub argv: Option<Bytes>,
+    /// Whether a fake must have got the polite stop. Only checked on Unix, where it can always be sent.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub polite_stop: bool,
+    /// The least time from sending the call, or cancelling it, to its answer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub at_least_ms: Option<u64>,
+    /// What these fakes find in their environment, in every run.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub env: BTreeMap<String, EnvRule>,
+    /// What holds for every run of npm.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub npm: Vec<NpmRule>,
+    /// Lets a scripted fault go unreached, where an adapter may rightly stop short of it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub faults_optional: bool,
+}
+
+impl Expect {
+    /// Whether a result is right.
+    pub fn accepts_result(&self) -> bool {
+        self.result.unwrap_or(self.error.is_empty())
+    }
+
+    pub(super) fn fakes(&self) -> impl Iterator<Item = &String> {
+        [&self.operations, &self.probes, &self.runs]
+            .into_iter()
+            .flat_map(BTreeMap::keys)
+            .chain(self.env.keys())
+    }
+}
+
+/// A number, or `[least, most]`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected a number, or [least, most]")]
+pub enum Count {
+    /// This many.
+    Exactly(usize),
+    /// From the first to the second.
+    Between(usize, usize),
+}
+
+impl Count {
+    /// Whether `count` will do.
+    pub fn admits(self, count: usize) -> bool {
+        match self {
+            Self::Exactly(exactly) => count == exactly,
+            Self::Between(least, most) => (least..=most).contains(&count),
+        }
+    }
+}
+
+impl fmt::Display for Count {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exactly(exactly) => write!(f, "{exactly}"),
+            Self::Between(least, most) => write!(f, "{least} to {most}"),
+        }
+    }
+}
+
+/// What a fake's environment must and must not hold.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct EnvRule {
+    /// Variables that it has, with the adapter's own values.
+    pub keeps: Vec<String>,
+    /// Variables that it does not have.
+    pub lacks: Vec<String>,
+}
+
+/// Something about the way npm is run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum NpmRule {
+    /// It is asked for the launcher at the release's exact version, and nothing else.
+    ExactPackage,
+    /// Optional dependencies are installed.
+    IncludesOptional,
+    /// Lifecycle scripts are off.
+    IgnoresScripts,
+    /// Its shell is `/bin/sh`, or the system's `cmd.exe`.
+    PinnedShell,
+    /// Its `PATH` is Node's folder and then the system's.
+    PinnedPath,
+    /// It gives Node no options.
+    NoNodeOptions,
+    /// The registry in force is not `${decoy}`.
+    NoDecoy,
+    /// Its cache is in a folder that only this user can enter.
+    PrivateCache,
+}
+
+/// One error code, or a list of them.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(try_from = "OneOrMany<String>")]
+#[schemars(!try_from, with = "OneOrMany<ErrorCode>")]
+pub struct Codes(pub Vec<ErrorCode>);
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(untagged, expecting = "expected an error code, or a list of them")]
+enum OneOrMany<T> {
+    One(T),
+    Many(Vec<T>),
+}
+
+impl Codes {
+    /// Whether there are none.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+impl TryFrom<OneOrMany<String>> for Codes {
+    type Error = serde::de::value::Error;
+
+    fn try_from(names: OneOrMany<String>) -> Result<Self, Self::Error> {
+        let names = match names {
+            OneOrMany::One(name) => vec![name],
+            OneOrMany::Many(names) => names,
+        };
+        Vec::deserialize(serde::de::IntoDeserializer::into_deserializer(names)).map(Self)
+    }
+}
+
+/// The code of an adapter's error. The list is the contract's, kept apart from any adapter's own.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[expect(missing_docs, reason = "docs/contract.md says when each is given")]
+pub enum ErrorCode {
+    InvalidRequest,
+    InvalidExecutableOverride,
+    ManagedContractInvalid,
+    RuntimeUnavailable,
+    RuntimeAcquisitionFailed,
+    MissingExecutable,
+    ExecutableUnavailable,
+    Cancelled,
+    Timeout,
+    StdoutOverflow,
+    StderrOverflow,
+    ResultTooLarge,
+    ResultTooManyLines,
+    MalformedResult,
+    UnexpectedStderr,
+    ProcessSignalled,
+    CareerCliError,
+    CliFailure,
+    ProcessIoFailure,
+    ProcessFailure,
+    InternalError,
+}
+
+impl fmt::Display for ErrorCode {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.serialize(f)
+    }
+}

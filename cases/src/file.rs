@@ -1,0 +1,157 @@
+//! Reading one case file.
+//!
+//! A case is its file's `defaults`, overlaid with its own table, overlaid with one of its
+//! `variants`. The overlaying happens on the parsed TOML, which still knows where each value was
+//! written, so a mistake is reported at its own line.
+
+use std::{fmt, mem, ops::Range};
+
+use serde::{Deserialize, de::DeserializeOwned};
+use toml::{
+    Spanned,
+    de::{DeTable, DeValue, ValueDeserializer},
+};
+
+use crate::{Body, Case, CaseId, Level, Platform, RequirementId, adapter::AdapterCase};
+
+const FORMAT: u32 = 1;
+const HEADER_KEYS: [&str; 6] = ["id", "covers", "level", "why", "platforms", "slow"];
+
+/// What is wrong with a case file, and where.
+#[derive(Debug, thiserror::Error)]
+pub struct LoadError {
+    /// The file.
+    pub file: String,
+    /// The line, from 1, unless the whole file is at fault.
+    pub line: Option<usize>,
+    /// The cause.
+    pub cause: String,
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let line = self.line.map(|line| format!(":{line}")).unwrap_or_default();
+        write!(f, "{}{line}: {}", self.file, self.cause)
+    }
+}
+
+/// A mistake at some bytes of a file.
+pub(crate) struct Mistake {
+    span: Range<usize>,
+    cause: String,
+}
+
+impl Mistake {
+    pub(crate) fn at(span: Range<usize>, cause: impl Into<String>) -> Self {
+        Self { span, cause: cause.into() }
+    }
+
+    pub(crate) fn locate(self, file: &str, text: &str) -> LoadError {
+        let line = text.bytes().take(self.span.start).filter(|byte| *byte == b'\n').count() + 1;
+        LoadError { file: file.to_owned(), line: Some(line), cause: self.cause }
+    }
+}
+
+#[derive(Deserialize)]
+struct Header {
+    id: CaseId,
+    covers: Vec<RequirementId>,
+    level: Option<Level>,
+    why: String,
+    #[serde(default)]
+    platforms: Vec<Platform>,
+    #[serde(default)]
+    slow: bool,
+}
+
+type Table<'i> = Spanned<DeTable<'i>>;
+
+/// The cases in `text`, each with the place that defines it.
+pub(crate) fn parse(text: &str) -> Result<Vec<Spanned<Case>>, Mistake> {
+    let mut file = DeTable::parse(text).map_err(|error| mistake(&error, 0..0))?.into_inner();
+    if let Some(format) = file.remove("format")
+        && typed::<u32>(format.clone())? != FORMAT
+    {
+        return Err(Mistake::at(format.span(), format!("this version reads only format {FORMAT}")));
+    }
+    let defaults = file.remove("defaults").map(table).transpose()?.map(Spanned::into_inner);
+    let written = file.remove("case");
+    if let Some(key) = file.keys().next() {
+        let cause = format!("unknown key `{key}`, expected `[[case]]`, `defaults` or `format`");
+        return Err(Mistake::at(key.span(), cause));
+    }
+
+    let mut cases = Vec::new();
+    for own in written.map(tables).transpose()?.unwrap_or_default() {
+        let mut base = Spanned::new(own.span(), defaults.clone().unwrap_or_default());
+        overlay(base.get_mut(), own.into_inner());
+        let Some(variants) = base.get_mut().remove("variants") else {
+            cases.push(build(base, None)?);
+            continue;
+        };
+        for (name, variant) in table(variants)?.into_inner() {
+            let mut merged = Spanned::new(name.span(), base.get_ref().clone());
+            overlay(merged.get_mut(), table(variant)?.into_inner());
+            cases.push(build(merged, Some(name.get_ref()))?);
+        }
+    }
+    Ok(cases)
+}
+
+fn build(table: Table<'_>, variant: Option<&str>) -> Result<Spanned<Case>, Mistake> {
+    let span = table.span();
+    let at_case = |cause: String| Mistake::at(span.clone(), cause);
+    let (header, body): (DeTable<'_>, DeTable<'_>) = table
+        .into_inner()
+        .into_iter()
+        .partition(|(key, _)| HEADER_KEYS.contains(&&**key.get_ref()));
+    let [header, body] =
+        [header, body].map(|part| Spanned::new(span.clone(), DeValue::Table(part)));
+
+    let Header { mut id, covers, level, why, platforms, slow } = typed(header)?;
+    if let Some(variant) = variant {
+        id = format!("{id}/{variant}").try_into().map_err(at_case)?;
+    }
+    let implied = covers.iter().map(|requirement| requirement.get().level).max();
+    let implied = implied.ok_or_else(|| at_case("`covers` names no requirement".into()))?;
+
+    let adapter: AdapterCase = typed(body)?;
+    adapter.validate().map_err(at_case)?;
+    let body = Body::Adapter(Box::new(adapter));
+
+    let level = level.map_or(implied, |level| level.max(implied));
+    Ok(Spanned::new(span, Case { id, covers, level, why, platforms, slow, body }))
+}
+
+/// Tables merge key by key. Any other value replaces what was there.
+fn overlay<'i>(base: &mut DeTable<'i>, over: DeTable<'i>) {
+    for (key, mut value) in over {
+        match (base.get_mut(&key).map(Spanned::get_mut), value.get_mut()) {
+            (Some(DeValue::Table(base)), DeValue::Table(over)) => overlay(base, mem::take(over)),
+            _ => drop(base.insert(key, value)),
+        }
+    }
+}
+
+fn typed<T: DeserializeOwned>(value: Spanned<DeValue<'_>>) -> Result<T, Mistake> {
+    let span = value.span();
+    T::deserialize(ValueDeserializer::from(value)).map_err(|error| mistake(&error, span))
+}
+
+fn table(value: Spanned<DeValue<'_>>) -> Result<Table<'_>, Mistake> {
+    match (value.span(), value.into_inner()) {
+        (span, DeValue::Table(table)) => Ok(Spanned::new(span, table)),
+        (span, _) => Err(Mistake::at(span, "expected a table")),
+    }
+}
+
+fn tables(value: Spanned<DeValue<'_>>) -> Result<Vec<Table<'_>>, Mistake> {
+    match (value.span(), value.into_inner()) {
+        (_, DeValue::Array(items)) => items.into_iter().map(table).collect(),
+        (span, _) => Err(Mistake::at(span, "write `[[case]]`, with two brackets")),
+    }
+}
+
+fn mistake(error: &toml::de::Error, around: Range<usize>) -> Mistake {
+    Mistake::at(error.span().unwrap_or(around), error.message())
+}

@@ -1,0 +1,20 @@
+//! The conformance cases and the requirements that they cover, as typed data.
+//!
+//! Cases are TOML, one file a topic, embedded from `data/`. A [`Suite`] holds them together with
+//! any of a user's own. Each [`Case`] has the same header, and a [`Body`] that depends on what it
+//! tests. Nothing here runs anything.
+
+pub mod adapter;
+mod case;
+mod file;
+mod requirement;
+mod suite;
+
+pub use case::{Body, Case, CaseId, Platform, Subject};
+pub use file::LoadError;
+pub use requirement::{Level, Requirement, RequirementId};
+pub use suite::{Suite, sample};
+
+use include_dir::{Dir, include_dir};
+
+static DATA: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/data");

@@ -1,0 +1,116 @@
+use std::{fmt, sync::LazyLock};
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+/// One thing that an adapter or a Core is held to.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Requirement {
+    /// Its group and number, such as `UTF-1`.
+    pub id: String,
+    /// Whether it always counts.
+    pub level: Level,
+    /// What it asks.
+    pub text: String,
+}
+
+/// How much a requirement weighs.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
+pub enum Level {
+    /// Upstream states it.
+    Required,
+    /// It goes beyond upstream, and counts only in a strict run.
+    Hardened,
+}
+
+/// The id of a known [`Requirement`].
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(into = "&str")]
+#[schemars(with = "String")]
+pub struct RequirementId(&'static Requirement);
+
+impl Requirement {
+    /// Every requirement, adapters' first.
+    pub fn all() -> &'static [Self] {
+        #[derive(Deserialize)]
+        struct File {
+            requirement: Vec<Requirement>,
+        }
+        static ALL: LazyLock<File> = LazyLock::new(|| {
+            toml::from_str(include_str!("../data/requirements.toml"))
+                .expect("a test checks the built-in requirements")
+        });
+        &ALL.requirement
+    }
+
+    /// The letters before the dash, such as `UTF`.
+    pub fn group(&self) -> &str {
+        self.id.split('-').next().unwrap_or_default()
+    }
+}
+
+impl RequirementId {
+    /// The requirement with this id, if there is one.
+    pub fn find(id: &str) -> Option<Self> {
+        Requirement::all().iter().find(|requirement| requirement.id == id).map(Self)
+    }
+
+    /// The requirement with an id that is written in the source.
+    ///
+    /// # Panics
+    /// If there is none.
+    pub fn known(id: &'static str) -> Self {
+        Self::find(id).unwrap_or_else(|| panic!("there is no requirement {id}"))
+    }
+
+    /// The requirement itself.
+    pub fn get(self) -> &'static Requirement {
+        self.0
+    }
+}
+
+impl From<RequirementId> for &'static str {
+    fn from(id: RequirementId) -> Self {
+        &id.0.id
+    }
+}
+
+impl<'de> Deserialize<'de> for RequirementId {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let id = String::deserialize(deserializer)?;
+        Self::find(&id)
+            .ok_or_else(|| serde::de::Error::custom(format!("there is no requirement {id:?}")))
+    }
+}
+
+impl fmt::Display for RequirementId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&self.0.id)
+    }
+}
+
+impl fmt::Debug for RequirementId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl Level {
+    /// Whether a failure at this level fails the run.
+    pub fn counts(self, strict: bool) -> bool {
+        strict || self == Self::Required
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(match self {
+            Self::Required => "required",
+            Self::Hardened => "hardened",
+        })
+    }
+}

@@ -1,0 +1,51 @@
+//! Running one adapter case: build its [`world`], [`play`] its steps through a driver, and
+//! [`judge`] the record.
+
+mod change;
+mod judge;
+mod play;
+mod record;
+mod timeline;
+mod world;
+
+use std::path::Path;
+
+use anyhow::Result;
+use career_cases::{Case, adapter::AdapterCase};
+use fake_career::Master;
+
+use self::play::Player;
+pub(crate) use self::world::{Scene, Setting};
+use crate::{
+    report::Judgement,
+    run::{NotApplicable, Session},
+};
+
+/// The text in every private input, which must show up nowhere else.
+const CANARY: &str = "canary-5f1d7c0e9b";
+/// The text of an environment value or a child's raw output, which no error may repeat.
+const SECRET: &str = "secret-83a6e2d94c";
+/// A registry that a caller's settings try to bring in. Nothing listens there, or connects to it.
+const DECOY: &str = "http://127.0.0.1:9/decoy/";
+
+pub(crate) async fn run(
+    case: &Case,
+    body: &AdapterCase,
+    session: &Session,
+    master: &Master,
+    folder: &Path,
+) -> Result<Judgement> {
+    let lacking: Vec<_> = body.needs().into_iter().filter(|it| !session.hello.has(*it)).collect();
+    if !lacking.is_empty() {
+        return Ok(Judgement::Unsupported(lacking));
+    }
+    let scene = Scene::build(body, case.slow, &session.setting, master.clone(), folder);
+    let record = match scene {
+        Ok(scene) => Player::new(case, body, scene, session).play().await,
+        Err(error) => Err(error),
+    };
+    match record {
+        Ok(record) => judge::judge(case, body, &record),
+        Err(error) => error.downcast().map(|NotApplicable(why)| Judgement::NotApplicable(why)),
+    }
+}

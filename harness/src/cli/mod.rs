@@ -1,0 +1,86 @@
+//! The command line. Each subcommand has a file, and holds no logic of its own.
+
+mod list;
+mod run;
+
+use std::{
+    io::{self, Write},
+    path::Path,
+    process::ExitCode,
+    sync::mpsc,
+    thread,
+};
+
+use anyhow::{Context, Result};
+use clap::{Parser, Subcommand};
+use process_boundary::CancellationToken;
+
+use crate::{driver, text::printable};
+
+/// The harness could not do its job. A failing verdict is 1.
+const TROUBLE: u8 = 2;
+
+/// Certify an adapter for Career Core, or a Core release
+#[derive(Parser)]
+#[command(
+    name = "career-conformance",
+    version,
+    after_help = "Exit status: 0 pass, 1 fail, 2 the harness could not do its job."
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Run the cases and give a verdict
+    Run(Box<run::Run>),
+    /// Show the cases
+    List(list::List),
+    /// Serve the Rust adapter over the driver protocol, on stdin and stdout
+    Driver,
+}
+
+/// Runs the `career-conformance` command.
+pub fn main() -> ExitCode {
+    let outcome = match Cli::parse().command {
+        Command::Run(run) => run.execute(),
+        Command::List(list) => list.execute(),
+        Command::Driver => serve_driver(),
+    };
+    outcome.unwrap_or_else(|error| {
+        let _ = writeln!(io::stderr(), "error: {}", printable(&format!("{error:#}")));
+        ExitCode::from(TROUBLE)
+    })
+}
+
+fn serve_driver() -> Result<ExitCode> {
+    crate::run::runtime()?.block_on(driver::built_in::serve()).map(|()| ExitCode::SUCCESS)
+}
+
+/// A token that fires on Ctrl-C and its like, watched by a thread of its own.
+fn interruption() -> Result<CancellationToken> {
+    let (sender, token) = mpsc::channel();
+    let runtime = crate::run::runtime()?;
+    thread::Builder::new().spawn(move || {
+        runtime.block_on(async {
+            let _ = sender.send(process_boundary::cancel_on_interrupt());
+            std::future::pending::<()>().await;
+        });
+    })?;
+    Ok(token.recv()??)
+}
+
+/// Replaces `path` in one step, so that a reader never finds half a file.
+fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
+    let write = || -> io::Result<()> {
+        let folder = std::path::absolute(path)?.with_file_name("");
+        std::fs::create_dir_all(&folder)?;
+        let mut file =
+            tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+        file.write_all(contents)?;
+        file.persist(path).map(drop).map_err(|error| error.error)
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}

@@ -1,0 +1,65 @@
+use std::{num::NonZero, path::PathBuf, process::ExitCode, time::Instant};
+
+use anyhow::Result;
+
+use crate::{
+    report::{
+        Report, Status, Verdict,
+        terminal::{self, Progress},
+    },
+    run::{self, Options, Selection, Session},
+    text::{count, excerpt},
+};
+
+#[derive(clap::Args)]
+pub(super) struct Run {
+    #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
+    options: Options,
+    /// How many cases to run at once [default: six a core, at most 32]
+    #[arg(long, short, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
+    /// Run each case N times, and report its worst result
+    #[arg(long, value_name = "N", default_value = "1")]
+    repeat: NonZero<u16>,
+    /// Write the report as JSON
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+}
+
+impl Run {
+    pub(super) fn execute(self) -> Result<ExitCode> {
+        let started = Instant::now();
+        let suite = Selection::load(&self.options.cases)?;
+        let cases = self.selection.apply(&suite)?;
+        let session = Session::open(self.options, super::interruption()?)?;
+
+        let core = if session.core.version().is_some() { "real" } else { "fake" };
+        terminal::print(format_args!(
+            "Running {} on {} with the {core} Core {}\n",
+            count(cases.len(), "case"),
+            excerpt(&session.hello.name),
+            session.setting.release.version,
+        ));
+        let runs = cases.repeat(self.repeat.get().into());
+        let progress = Progress::start(runs.len(), session.options.strict);
+        let jobs = self.jobs.map_or_else(run::default_jobs, NonZero::get);
+        let results = run::run_all(&session, &runs, jobs, |result| progress.show(result))?;
+        drop(progress);
+
+        let report = Report::new(&session, &suite, &self.selection, results, started.elapsed());
+        terminal::print(terminal::summary(&report));
+        if let Some(path) = &self.json {
+            super::write_atomically(
+                path,
+                format!("{}\n", serde_json::to_string_pretty(&report)?).as_bytes(),
+            )?;
+        }
+        Ok(match report.verdict {
+            _ if report.with_status(Status::Error).next().is_some() => super::TROUBLE.into(),
+            Verdict::Pass => ExitCode::SUCCESS,
+            Verdict::Fail => ExitCode::FAILURE,
+        })
+    }
+}

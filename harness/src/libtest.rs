@@ -1,0 +1,111 @@
+//! The cases as tests, for `cargo test` and `cargo nextest`.
+
+use std::{
+    path::PathBuf,
+    process::ExitCode,
+    sync::{Arc, Mutex, OnceLock, PoisonError},
+};
+
+use anyhow::Result;
+use career_cases::Case;
+use libtest_mimic::{Arguments, Completion, Failed, Trial};
+use process_boundary::CancellationToken;
+
+use crate::{
+    report::{Status, terminal},
+    run::{self, Options, Selection, Session, Worker},
+};
+
+/// Turns the suite into tests of one driver. It is all the `main` of a test with `harness = false`:
+///
+/// ```no_run
+/// fn main() -> std::process::ExitCode {
+///     career_conformance::Tests::of_driver(["target/debug/my-driver"]).strict().run()
+/// }
+/// ```
+///
+/// A case that is slow, for another system or unsupported shows as ignored.
+#[must_use]
+pub struct Tests {
+    options: Options,
+}
+
+impl Tests {
+    /// Tests of the driver with this program and these arguments.
+    pub fn of_driver<'a>(command: impl IntoIterator<Item = &'a str>) -> Self {
+        // The test executable is also the fake, so it must find that out before all else.
+        fake_career::run_if_staged();
+        let adapter = shlex::try_join(command).ok().or(Some(String::new()));
+        Self { options: Options { adapter, ..Options::default() } }
+    }
+
+    /// Holds the adapter to the hardened cases too. Otherwise one that fails shows as ignored.
+    pub fn strict(mut self) -> Self {
+        self.options.strict = true;
+        self
+    }
+
+    /// Adds the case files in `folder`.
+    pub fn cases(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.options.cases.push(folder.into());
+        self
+    }
+
+    /// Runs the tests that the command line selects.
+    pub fn run(self) -> ExitCode {
+        let suite = match Selection::load(&self.options.cases) {
+            Ok(suite) => suite,
+            Err(error) => {
+                eprintln!("error: {error:#}");
+                return ExitCode::FAILURE;
+            }
+        };
+        let bench = Arc::new(Bench {
+            options: self.options,
+            idle: Mutex::default(),
+            session: OnceLock::new(),
+        });
+        let trials = suite.cases().map(|case| {
+            let ignored = case.slow || !case.applies_here();
+            let (bench, case) = (bench.clone(), case.clone());
+            Trial::ignorable_test(case.id.to_string(), move || bench.run(&case))
+                .with_ignored_flag(ignored)
+        });
+        let mut arguments = Arguments::from_args();
+        arguments.test_threads.get_or_insert_with(run::default_jobs);
+        libtest_mimic::run(&arguments, trials.collect()).exit_code()
+    }
+}
+
+/// Opened by the first test that runs, so that listing the tests starts nothing.
+struct Bench {
+    options: Options,
+    idle: Mutex<Vec<Worker>>,
+    session: OnceLock<Result<Session>>,
+}
+
+impl Bench {
+    fn run(&self, case: &Case) -> Result<Completion, Failed> {
+        let session = self
+            .session
+            .get_or_init(|| Session::open(self.options.clone(), CancellationToken::new()));
+        let session = session.as_ref().map_err(|error| format!("{error:#}"))?;
+        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
+        let worker = idle().pop();
+        let worker = worker
+            .map_or_else(|| Worker::new(session), Ok)
+            .map_err(|error| format!("{error:#}"))?;
+        let result = worker.run(case, session).ok_or("interrupted")?;
+        idle().push(worker);
+
+        let strict = self.options.strict;
+        match result.status {
+            _ if result.fails_the_run(strict) => {
+                Err(anstream::adapter::strip_str(&terminal::explain(&result, strict).to_string())
+                    .into())
+            }
+            Status::Passed => Ok(Completion::Completed),
+            _ => Ok(Completion::ignored_with(result.note.as_deref().unwrap_or("not hardened"))),
+        }
+    }
+}

@@ -1,0 +1,156 @@
+//! The driver protocol: JSON Lines between the harness and the program that wraps an adapter.
+//!
+//! Unknown members are ignored, and a null member is an absent one. `docs/driver-protocol.md` has
+//! the whole of it.
+
+use std::{collections::BTreeMap, path::PathBuf};
+
+pub use career_cases::adapter::{ErrorCode, Feature, Mode};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+/// The version that this crate speaks.
+pub const VERSION: u32 = 1;
+
+/// A whole environment.
+pub type Variables = BTreeMap<String, String>;
+
+/// A line from the harness.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub enum ToDriver {
+    /// The first line. The driver answers with `hello`.
+    Start(Start),
+    /// A call, which gets exactly one `result` or `error`.
+    Invoke(Invoke),
+    /// Cancels an open call, which still gets its one answer.
+    Cancel {
+        /// The call.
+        id: u64,
+    },
+    /// Replaces the whole environment for later calls.
+    Env {
+        /// The new environment.
+        env: Variables,
+    },
+}
+
+/// The world that the adapter is to work in.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Start {
+    /// The protocol's version.
+    pub protocol: u32,
+    /// The version of Core that the adapter is asked to accept.
+    pub release: String,
+    /// That release's file, when it is not a known one.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub release_file: Option<PathBuf>,
+    /// The folder to move to.
+    pub cwd: PathBuf,
+    /// What replaces the driver's whole environment.
+    pub env: Variables,
+    /// The folder whose `node_modules` holds the package-local launcher. Without it there is none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub package_root: Option<PathBuf>,
+    /// The executable to treat as the real Node. Without it there is none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub node: Option<PathBuf>,
+}
+
+/// One call.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Invoke {
+    /// What its answer must carry.
+    pub id: u64,
+    /// A catalog id, or something that is meant to be refused.
+    pub operation: String,
+    /// The document, as JSON text.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub input: Option<String>,
+    /// The schema to export or bundle.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub schema_id: Option<String>,
+    /// Which limits apply.
+    pub mode: Mode,
+    /// The call's timeout, if not the adapter's default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timeout_ms: Option<u64>,
+}
+
+/// A line from the driver.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(tag = "type", rename_all = "lowercase")]
+pub enum FromDriver {
+    /// The answer to `start`.
+    Hello(Hello),
+    /// A call's success.
+    Result(Success),
+    /// A call's failure.
+    Error(Failure),
+}
+
+/// What the adapter is and can do.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Hello {
+    /// The protocol's version.
+    pub protocol: u32,
+    /// The adapter's name.
+    pub name: String,
+    /// The adapter's version.
+    pub version: String,
+    /// The version of Core that it will accept: the one asked for, if it can.
+    pub release: String,
+    /// Any of `package-local`, `acquisition`, `cancel` and `concurrent`. Others are ignored.
+    pub features: Option<Vec<String>>,
+}
+
+impl Hello {
+    /// Whether the adapter has `feature`.
+    pub fn has(&self, feature: Feature) -> bool {
+        self.features.iter().flatten().any(|name| name == feature.name())
+    }
+}
+
+/// A call's success.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Success {
+    /// The call.
+    pub id: u64,
+    /// Core's output, without its framing newline.
+    pub json: String,
+}
+
+/// A call's failure.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Failure {
+    /// The call.
+    pub id: u64,
+    /// The adapter's error.
+    pub error: AdapterError,
+}
+
+/// An adapter's error, whole, so that none of it escapes the privacy checks.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct AdapterError {
+    /// Always `career.pi_error.v1`.
+    pub schema_version: ErrorSchema,
+    /// What went wrong.
+    pub code: ErrorCode,
+    /// For people. Its wording is never checked.
+    pub message: String,
+    /// Core's envelope, with `career_cli_error`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub career_error: Option<Value>,
+    /// Any members of the adapter's own.
+    #[serde(flatten)]
+    pub others: BTreeMap<String, Value>,
+}
+
+/// The formats of an [`AdapterError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub enum ErrorSchema {
+    /// `career.pi_error.v1`
+    #[serde(rename = "career.pi_error.v1")]
+    V1,
+}

@@ -1,0 +1,134 @@
+use std::time::Duration;
+
+use career_cases::{Case, Level, adapter::Feature};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::Finding;
+use crate::{run::Options, text::printable};
+
+/// What came of one case.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct CaseResult {
+    /// The case.
+    pub id: String,
+    /// Its level.
+    pub level: Level,
+    /// The requirements that it covers.
+    pub covers: Vec<String>,
+    /// How it went.
+    pub status: Status,
+    /// How long it took.
+    pub duration_ms: u64,
+    /// Why it was not run, or could not be.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub note: Option<String>,
+    /// The features that it needs and the adapter lacks.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lacks: Vec<Feature>,
+    /// What was wrong. A required case that passed may still list hardened findings.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub findings: Vec<Finding>,
+    /// Why the case exists, if anything was wrong.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub why: Option<String>,
+    /// What happened in what order, if anything was wrong.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub timeline: Vec<Moment>,
+    /// The command that runs it again, if anything was wrong.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub repeat: Option<String>,
+}
+
+/// How a case went.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Status {
+    /// It held.
+    Passed,
+    /// It did not.
+    Failed,
+    /// It failed in just the way that is on record.
+    KnownFailure,
+    /// The adapter lacks a feature that it needs.
+    Unsupported,
+    /// It is for another operating system, or another kind of install.
+    NotApplicable,
+    /// The harness could not run it.
+    Error,
+}
+
+/// One line of a case's timeline.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Moment {
+    /// Milliseconds since the first.
+    pub at_ms: u64,
+    /// The harness, or a run of a fake.
+    pub who: String,
+    /// What it did.
+    pub what: String,
+}
+
+/// What a runner concluded, before strictness is applied.
+pub(crate) enum Judgement {
+    Ran { findings: Vec<Finding>, timeline: Vec<Moment> },
+    Unsupported(Vec<Feature>),
+    NotApplicable(String),
+    Error(String),
+}
+
+impl CaseResult {
+    pub(crate) fn new(
+        case: &Case,
+        judgement: Judgement,
+        options: &Options,
+        took: Duration,
+    ) -> Self {
+        let (mut findings, mut timeline, mut lacks) = (Vec::new(), Vec::new(), Vec::new());
+        let (status, note) = match judgement {
+            Judgement::Ran { findings: found, timeline: story } => {
+                (findings, timeline) = (found, story);
+                let counts = |finding: &Finding| {
+                    finding.level.counts(options.strict) || finding.level == case.level
+                };
+                (if findings.iter().any(counts) { Status::Failed } else { Status::Passed }, None)
+            }
+            Judgement::Unsupported(features) => {
+                let names: Vec<_> = features.iter().map(|feature| feature.name()).collect();
+                lacks = features;
+                (Status::Unsupported, Some(format!("the adapter lacks {}", names.join(" and "))))
+            }
+            Judgement::NotApplicable(why) => (Status::NotApplicable, Some(why)),
+            Judgement::Error(cause) => (Status::Error, Some(printable(&cause))),
+        };
+        let is_wrong = status == Status::Error || !findings.is_empty();
+        Self {
+            id: case.id.to_string(),
+            level: case.level,
+            covers: case.covers.iter().map(ToString::to_string).collect(),
+            status,
+            duration_ms: took.as_millis() as u64,
+            note,
+            lacks,
+            findings,
+            why: is_wrong.then(|| printable(&case.why)),
+            timeline,
+            repeat: is_wrong.then(|| printable(&options.repeat_command(&case.id, case.slow))),
+        }
+    }
+
+    /// Orders the repeats of one case, the worst highest.
+    pub(crate) fn severity(&self) -> impl Ord + use<> {
+        (self.status == Status::Error, self.fails_the_run(false), self.findings.len())
+    }
+
+    /// Whether it makes the verdict `fail`.
+    pub fn fails_the_run(&self, strict: bool) -> bool {
+        match self.status {
+            Status::Failed => self.findings.iter().any(|finding| finding.level.counts(strict)),
+            status => status == Status::Error,
+        }
+    }
+}

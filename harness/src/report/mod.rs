@@ -1,0 +1,11 @@
+//! What a run found: one model, and the formats that render it.
+
+mod case_result;
+mod finding;
+mod run_report;
+pub(crate) mod terminal;
+
+pub(crate) use case_result::Judgement;
+pub use case_result::{CaseResult, Moment, Status};
+pub use finding::{Check, Finding};
+pub use run_report::{Adapter, Report, Verdict};

@@ -1,0 +1,115 @@
+use std::{collections::BTreeSet, time::Duration};
+
+use career_cases::Suite;
+use career_matrix::Target;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{CaseResult, Status};
+use crate::{
+    run::{Selection, Session},
+    text::{count, excerpt},
+};
+
+const FORMAT: u32 = 1;
+
+/// What one run found.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Report {
+    /// The version of this format.
+    pub format: u32,
+    /// Whether anything that counts failed.
+    pub verdict: Verdict,
+    /// False after a filter, a shard or an unsupported case.
+    pub complete: bool,
+    /// The host's target.
+    pub target: String,
+    /// The version of Core that the cases were run for.
+    pub release: String,
+    /// Whether hardened cases counted.
+    pub strict: bool,
+    /// The SHA-256 of the case files.
+    pub suite: String,
+    /// The adapter under test.
+    pub adapter: Adapter,
+    /// The filters that selected the cases.
+    pub filters: Vec<String>,
+    /// The shard, as `K/N`.
+    pub partition: Option<String>,
+    /// How long the run took.
+    pub duration_ms: u64,
+    /// Each case, in the order of their ids.
+    pub cases: Vec<CaseResult>,
+}
+
+/// A run's answer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    /// Nothing that counts failed.
+    Pass,
+    /// Something did.
+    Fail,
+}
+
+/// An adapter, as its driver introduced it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Adapter {
+    /// Its name.
+    pub name: String,
+    /// Its version.
+    pub version: String,
+}
+
+impl Report {
+    pub(crate) fn new(
+        session: &Session,
+        suite: &Suite,
+        selection: &Selection,
+        cases: Vec<CaseResult>,
+        took: Duration,
+    ) -> Self {
+        let strict = session.options.strict;
+        let failed = cases.iter().any(|case| case.fails_the_run(strict));
+        let mut report = Self {
+            format: FORMAT,
+            verdict: if failed { Verdict::Fail } else { Verdict::Pass },
+            complete: false,
+            target: Target::of_this_build().map_or("unknown", |target| &target.key).to_owned(),
+            release: session.setting.release.version.to_string(),
+            strict,
+            suite: suite.digest(),
+            adapter: Adapter {
+                name: excerpt(&session.hello.name),
+                version: excerpt(&session.hello.version),
+            },
+            filters: selection.filters.iter().map(|filter| filter.text.clone()).collect(),
+            partition: selection.partition.map(|partition| partition.to_string()),
+            duration_ms: took.as_millis() as u64,
+            cases,
+        };
+        report.complete = report.not_certified().is_empty();
+        report
+    }
+
+    /// The cases with this status.
+    pub fn with_status(&self, status: Status) -> impl Iterator<Item = &CaseResult> {
+        self.cases.iter().filter(move |case| case.status == status)
+    }
+
+    /// What this run leaves open, each as a phrase.
+    pub fn not_certified(&self) -> Vec<String> {
+        let mut gaps = Vec::new();
+        if !self.filters.is_empty() {
+            gaps.push(format!("the cases outside {}", excerpt(&self.filters.join(", "))));
+        }
+        gaps.extend(self.partition.iter().map(|shard| format!("the cases outside shard {shard}")));
+        let lacks = self.cases.iter().flat_map(|case| &case.lacks);
+        let lacks: BTreeSet<&str> = lacks.map(|feature| feature.name()).collect();
+        if !lacks.is_empty() {
+            let cases = count(self.with_status(Status::Unsupported).count(), "case");
+            gaps.push(format!("{} ({cases})", Vec::from_iter(lacks).join(", ")));
+        }
+        gaps
+    }
+}

@@ -1,0 +1,151 @@
+//! A run for someone watching it: a progress bar on a terminal, and plain lines elsewhere.
+
+use std::{
+    fmt::{self, Write as _},
+    io::{self, IsTerminal, Write as _},
+    time::Duration,
+};
+
+use anstyle::{AnsiColor, Style};
+use career_cases::RequirementId;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::{CaseResult, Report, Status, Verdict};
+use crate::text::count;
+
+const GOOD: Style = AnsiColor::Green.on_default().bold();
+const BAD: Style = AnsiColor::Red.on_default().bold();
+const WARY: Style = AnsiColor::Yellow.on_default().bold();
+const BOLD: Style = Style::new().bold();
+const DIM: Style = Style::new().dimmed();
+
+/// A timeline longer than this is shown from its end.
+const TIMELINE_LINES: usize = 12;
+
+/// Prints to stdout, in colour where that is a terminal. A run's verdict does not depend on anyone
+/// reading it, so a closed stdout is let be.
+pub(crate) fn print(text: impl fmt::Display) {
+    let _ = anstream::stdout().write_all(text.to_string().as_bytes());
+}
+
+/// Shows cases as they finish.
+pub(crate) struct Progress {
+    bar: Option<ProgressBar>,
+    strict: bool,
+}
+
+impl Progress {
+    pub(crate) fn start(cases: usize, strict: bool) -> Self {
+        let style = ProgressStyle::with_template("{bar:30.green/dim} {pos}/{len} {wide_msg:.dim}");
+        let bar = style.ok().filter(|_| io::stdout().is_terminal()).map(|style| {
+            ProgressBar::with_draw_target(Some(cases as u64), ProgressDrawTarget::stdout())
+                .with_style(style.progress_chars("━━─"))
+                .with_finish(indicatif::ProgressFinish::AndClear)
+        });
+        Self { bar, strict }
+    }
+
+    pub(crate) fn show(&self, result: &CaseResult) {
+        let (style, label) = label(result, self.strict);
+        let line = format!("{style}{label:>14}{style:#} {}\n", result.id);
+        let Some(bar) = &self.bar else { return print(line) };
+        if matches!(result.status, Status::Failed | Status::Error) {
+            bar.suspend(|| print(line));
+        }
+        bar.set_message(result.id.clone());
+        bar.inc(1);
+    }
+}
+
+fn label(result: &CaseResult, strict: bool) -> (Style, &'static str) {
+    match result.status {
+        Status::Passed if result.findings.is_empty() => (GOOD, "passed"),
+        Status::Passed => (WARY, "passed, but"),
+        Status::Failed if result.fails_the_run(strict) => (BAD, "failed"),
+        Status::Failed => (WARY, "not hardened"),
+        Status::KnownFailure => (WARY, "known failure"),
+        Status::Unsupported => (WARY, "unsupported"),
+        Status::NotApplicable => (DIM, "not applicable"),
+        Status::Error => (BAD, "error"),
+    }
+}
+
+/// A case that went wrong, laid out like a compiler's error.
+pub(crate) fn explain(result: &CaseResult, strict: bool) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        let (style, label) = label(result, strict);
+        writeln!(f, "{style}{label}{style:#}{BOLD}: {}{BOLD:#} ({})", result.id, result.level)?;
+        let mut row = |name: &str, text: &str| writeln!(f, "  {DIM}{name:>8}{DIM:#}  {text}");
+        result.why.iter().try_for_each(|why| row("why", why))?;
+        result.note.iter().try_for_each(|note| row("cause", note))?;
+        for (index, finding) in result.findings.iter().enumerate() {
+            row("expected", &finding.expected)?;
+            row("seen", &format!("{style}{}{style:#}", finding.seen))?;
+            let repeats = result
+                .findings
+                .get(index + 1)
+                .is_some_and(|next| next.requirement == finding.requirement);
+            if let Some(id) =
+                finding.requirement.as_deref().and_then(RequirementId::find).filter(|_| !repeats)
+            {
+                row(&id.get().id, &id.get().text)?;
+            }
+        }
+        let moments = &result.timeline[result.timeline.len().saturating_sub(TIMELINE_LINES)..];
+        for (index, moment) in moments.iter().enumerate() {
+            let line =
+                format!("{DIM}{:>5} ms  {} {}{DIM:#}", moment.at_ms, moment.who, moment.what);
+            row(if index == 0 { "timeline" } else { "" }, &line)?;
+        }
+        result.repeat.iter().try_for_each(|command| row("repeat", command))
+    })
+}
+
+/// Every failure, the counts, and last the verdict.
+pub(crate) fn summary(report: &Report) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        let mut wrong: Vec<_> = report
+            .cases
+            .iter()
+            .filter(|it| it.repeat.is_some() && it.status != Status::KnownFailure)
+            .collect();
+        // What decides the verdict goes nearest to it.
+        wrong.sort_by_key(|case| case.fails_the_run(report.strict));
+        wrong.iter().try_for_each(|case| write!(f, "\n{}", explain(case, report.strict)))?;
+
+        let of = |status| report.with_status(status).count();
+        let counted = report
+            .with_status(Status::Failed)
+            .filter(|case| case.fails_the_run(report.strict))
+            .count();
+        let mut counts = format!("{} passed, {counted} failed", of(Status::Passed));
+        let others = [
+            (of(Status::Failed) - counted, "not hardened (these count with --strict)"),
+            (of(Status::KnownFailure), "known to fail"),
+            (of(Status::Unsupported), "unsupported"),
+            (of(Status::NotApplicable), "not applicable"),
+            (of(Status::Error), "could not be run"),
+        ];
+        others
+            .iter()
+            .filter(|(number, _)| *number > 0)
+            .try_for_each(|(number, what)| write!(counts, ", {number} {what}"))?;
+        let took = Duration::from_millis(report.duration_ms).as_secs_f64();
+        writeln!(f, "\n{} in {took:.1} s: {counts}", count(report.cases.len(), "case"))?;
+
+        let (style, word) =
+            if report.verdict == Verdict::Pass { (GOOD, "PASS") } else { (BAD, "FAIL") };
+        let level = if report.strict { "required and hardened" } else { "required" };
+        let Report { adapter, release, target, .. } = report;
+        write!(
+            f,
+            "{style}{word}{style:#}: {} {} with Core {release} on {target}, {level} cases",
+            adapter.name, adapter.version
+        )?;
+        let gaps = report.not_certified();
+        if !gaps.is_empty() {
+            write!(f, "; {WARY}not certified{WARY:#}: {}", gaps.join("; "))?;
+        }
+        writeln!(f)
+    })
+}

@@ -1,0 +1,96 @@
+use std::{
+    num::NonZero,
+    sync::{Mutex, mpsc},
+    thread,
+};
+
+use anyhow::{Context, Result, bail, ensure};
+use career_cases::{Body, Case};
+
+use super::{Session, Worker};
+use crate::report::{CaseResult, Check, Status};
+
+/// After this many driver faults and no pass, the driver is broken and the rest would only repeat it.
+const HOPELESS: usize = 12;
+
+/// Cases spend most of their time waiting for processes and timers, so there are several a core.
+pub(crate) fn default_jobs() -> usize {
+    (thread::available_parallelism().map_or(1, NonZero::get) * 6).min(32)
+}
+
+/// Runs `cases` on `jobs` workers. Each result goes to `on_result` as it comes, on this thread.
+///
+/// Returns the worst result of each case, in the order of their ids.
+pub(crate) fn run_all(
+    session: &Session,
+    cases: &[&Case],
+    jobs: usize,
+    mut on_result: impl FnMut(&CaseResult),
+) -> Result<Vec<CaseResult>> {
+    // Every copy of the fake is made before any spawn, which could otherwise hold it open.
+    let workers =
+        (0..jobs.min(cases.len())).map(|_| Worker::new(session)).collect::<Result<Vec<_>>>()?;
+    workers.iter().take(1).try_for_each(|worker| worker.rehearse(session))?;
+
+    let queue = Mutex::new(spread_waits(cases).into_iter());
+    let next = || queue.lock().ok()?.next();
+    let mut results = Vec::with_capacity(cases.len());
+    thread::scope(|scope| {
+        let stop_the_rest = session.interrupted.clone().drop_guard();
+        let (sender, finished) = mpsc::channel();
+        for worker in workers {
+            let sender = sender.clone();
+            let work = move || {
+                std::iter::from_fn(next)
+                    .try_for_each(|case| sender.send(worker.run(case, session)?).ok())
+            };
+            thread::Builder::new()
+                .spawn_scoped(scope, work)
+                .context("cannot start a worker; try fewer --jobs")?;
+        }
+        drop(sender);
+        let (mut passed, mut faults) = (false, 0);
+        for result in finished {
+            passed |= result.status == Status::Passed;
+            if let Some(fault) =
+                result.findings.iter().find(|it| matches!(it.check, Check::Driver | Check::Hang))
+            {
+                faults += 1;
+                if !passed && faults == HOPELESS {
+                    bail!(
+                        "the driver failed in each of its first {HOPELESS} cases; in {}: {}",
+                        result.id,
+                        fault.seen
+                    );
+                }
+            }
+            on_result(&result);
+            results.push(result);
+        }
+        stop_the_rest.disarm();
+        Ok(())
+    })?;
+    ensure!(
+        results.len() == cases.len(),
+        "interrupted after {} of {} cases",
+        results.len(),
+        cases.len()
+    );
+
+    results.sort_by(|a, b| a.id.cmp(&b.id).then(b.severity().cmp(&a.severity())));
+    results.dedup_by(|later, worst| later.id == worst.id);
+    Ok(results)
+}
+
+/// Starts the cases that wait on a timer early, among ones that keep the cores busy meanwhile.
+fn spread_waits<'c>(cases: &[&'c Case]) -> Vec<&'c Case> {
+    let waits = |case: &&Case| {
+        let Body::Adapter(body) = &case.body;
+        case.slow || body.call.timeout_ms.is_some() || body.expect.at_least_ms.is_some()
+    };
+    let (waiting, busy): (Vec<&Case>, Vec<&Case>) = cases.iter().copied().partition(waits);
+    let waiting = waiting.into_iter().enumerate().map(|(index, case)| (index * 5, case));
+    let mut order: Vec<_> = waiting.chain(busy.into_iter().enumerate()).collect();
+    order.sort_by_key(|(place, _)| *place);
+    order.into_iter().map(|(_, case)| case).collect()
+}

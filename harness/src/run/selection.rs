@@ -1,0 +1,110 @@
+use std::{fmt, path::PathBuf, str::FromStr};
+
+use anyhow::{Context, Result, bail, ensure};
+use career_cases::{Case, Suite};
+use globset::{Glob, GlobMatcher};
+use sha2::{Digest, Sha256};
+
+/// Which cases to take.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub(crate) struct Selection {
+    /// Take only the cases whose id starts with this, or matches it as a glob
+    #[arg(value_name = "FILTER")]
+    pub(crate) filters: Vec<Filter>,
+    /// Take only shard K of N. A case's shard depends on its id alone
+    #[arg(long, value_name = "K/N")]
+    pub(crate) partition: Option<Partition>,
+    /// Also take the cases that wait out a long default
+    #[arg(long)]
+    pub(crate) slow: bool,
+}
+
+impl Selection {
+    /// The built-in cases and those in `folders`.
+    pub(crate) fn load(folders: &[PathBuf]) -> Result<Suite> {
+        let mut suite = Suite::built_in()?;
+        folders.iter().try_for_each(|folder| suite.add_folder(folder))?;
+        Ok(suite)
+    }
+
+    /// A filter that selects nothing is an error, since a typo would otherwise pass unseen.
+    pub(crate) fn apply<'s>(&self, suite: &'s Suite) -> Result<Vec<&'s Case>> {
+        for filter in &self.filters {
+            match suite.cases().filter(|case| filter.matches(case)).map(|case| case.slow).min() {
+                None => bail!(
+                    "no case matches {:?}; `career-conformance list` shows them all",
+                    filter.text
+                ),
+                Some(true) if !self.slow => {
+                    bail!("only slow cases match {:?}; add --slow", filter.text)
+                }
+                Some(_) => {}
+            }
+        }
+        let cases: Vec<&Case> = suite
+            .cases()
+            .filter(|case| self.slow || !case.slow)
+            .filter(|case| {
+                self.filters.is_empty() || self.filters.iter().any(|it| it.matches(case))
+            })
+            .filter(|case| self.partition.is_none_or(|partition| partition.holds(case)))
+            .collect();
+        ensure!(!cases.is_empty(), "no case is selected");
+        Ok(cases)
+    }
+}
+
+/// An id prefix or a glob.
+#[derive(Clone, Debug)]
+pub(crate) struct Filter {
+    pub(crate) text: String,
+    glob: Option<GlobMatcher>,
+}
+
+impl Filter {
+    fn matches(&self, case: &Case) -> bool {
+        self.glob
+            .as_ref()
+            .map_or_else(|| case.id.starts_with(&self.text), |glob| glob.is_match(&*case.id))
+    }
+}
+
+impl FromStr for Filter {
+    type Err = globset::Error;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let glob = text.contains(['*', '?', '[', '{']).then(|| Glob::new(text)).transpose()?;
+        Ok(Self { text: text.to_owned(), glob: glob.map(|glob| glob.compile_matcher()) })
+    }
+}
+
+/// One shard of several.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Partition {
+    pub(crate) shard: u32,
+    pub(crate) of: u32,
+}
+
+impl Partition {
+    fn holds(self, case: &Case) -> bool {
+        let hash = Sha256::digest(case.id.as_bytes());
+        u32::from_be_bytes([hash[0], hash[1], hash[2], hash[3]]) % self.of + 1 == self.shard
+    }
+}
+
+impl FromStr for Partition {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let (shard, of) = text.split_once('/').context("write it like 1/4")?;
+        let (shard, of) = (shard.parse()?, of.parse()?);
+        ensure!((1..=of).contains(&shard), "K must be from 1 to N");
+        Ok(Self { shard, of })
+    }
+}
+
+impl fmt::Display for Partition {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.shard, self.of)
+    }
+}
