@@ -55,6 +55,9 @@ pub enum Refusal {
     /// Core's result does not have the shape that its operation promises.
     #[error("Core's result does not have the expected shape, so none of it was kept.")]
     ResultInvalid,
+    /// The result alone passes the registry's 64 MiB.
+    #[error("Core's result is too large to keep.")]
+    ResultCapacity,
     /// The reply would pass 50,000 bytes.
     #[error("The reply would pass 50,000 bytes. Ask for a smaller section, or for one item.")]
     DetailTooLarge,
@@ -77,6 +80,7 @@ impl Refusal {
             Self::ReviewNotFound => "review_not_found",
             Self::SelectionInvalid => "selection_invalid",
             Self::ResultInvalid => "managed_result_invalid",
+            Self::ResultCapacity => "managed_result_capacity",
             Self::DetailTooLarge => "detail_too_large",
             Self::SessionChanged => "session_changed",
         }

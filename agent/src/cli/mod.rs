@@ -1,6 +1,6 @@
 //! The `career-agent` command line: one module a subcommand.
 //!
-//! Each but `serve` returns a [`Report`](output::Report), which is printed for people or as JSON.
+//! Each but `serve` returns a report, which is printed for people or as JSON.
 
 mod analyze;
 mod config;

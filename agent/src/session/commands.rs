@@ -135,7 +135,7 @@ impl<'a> Call<'a> {
         let review_input = (operation == Operation::ResumeVariantReview).then_some(sent);
         let mut state = self.state()?;
         self.prepare(&mut state, Some(operation.clone()));
-        state.registry.insert(Entry { handle, operation, json, review_input });
+        state.registry.insert(Entry { handle, operation, json, review_input })?;
         Ok(reply)
     }
 
