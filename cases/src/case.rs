@@ -34,7 +34,10 @@ pub enum Body {
 }
 
 /// What a case tests.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "lowercase")]
 pub enum Subject {
     /// An adapter.
     Adapter,

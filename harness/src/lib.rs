@@ -14,6 +14,7 @@ mod adapter_case;
 pub mod cli;
 mod core_under_test;
 mod driver;
+mod host;
 mod libtest;
 mod os;
 pub mod protocol;

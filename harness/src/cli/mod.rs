@@ -12,7 +12,11 @@ use std::{
 };
 
 use anyhow::{Context, Result};
-use clap::{Parser, Subcommand};
+use career_matrix::Target;
+use clap::{
+    Parser, Subcommand,
+    builder::{PossibleValuesParser, TypedValueParser},
+};
 use process_boundary::CancellationToken;
 
 use crate::{driver, text::printable};
@@ -57,6 +61,12 @@ pub fn main() -> ExitCode {
 
 fn serve_driver() -> Result<ExitCode> {
     crate::run::runtime()?.block_on(driver::built_in::serve()).map(|()| ExitCode::SUCCESS)
+}
+
+/// Parses a target's key, and lists them all in `--help` and after a typo.
+fn target() -> impl TypedValueParser<Value = &'static Target> {
+    PossibleValuesParser::new(Target::all().iter().map(|target| target.key.as_str()))
+        .try_map(|key| Target::named(&key).ok_or("it is not a target"))
 }
 
 /// A token that fires on Ctrl-C and its like, watched by a thread of its own.

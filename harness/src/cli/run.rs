@@ -1,8 +1,10 @@
 use std::{num::NonZero, path::PathBuf, process::ExitCode, time::Instant};
 
 use anyhow::Result;
+use career_matrix::Target;
 
 use crate::{
+    host::Host,
     report::{
         Report, Status, Verdict,
         terminal::{self, Progress},
@@ -23,6 +25,9 @@ pub(super) struct Run {
     /// Run each case N times, and report its worst result
     #[arg(long, value_name = "N", default_value = "1")]
     repeat: NonZero<u16>,
+    /// Refuse to run unless this machine is TARGET, with no emulator between
+    #[arg(long, value_name = "TARGET", value_parser = super::target())]
+    expect_target: Option<&'static Target>,
     /// Write the report as JSON
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
@@ -31,6 +36,7 @@ pub(super) struct Run {
 impl Run {
     pub(super) fn execute(self) -> Result<ExitCode> {
         let started = Instant::now();
+        self.expect_target.map_or(Ok(()), |target| Host::here().expect(target))?;
         let suite = Selection::load(&self.options.cases)?;
         let cases = self.selection.apply(&suite)?;
         let session = Session::open(self.options, super::interruption()?)?;
@@ -48,7 +54,7 @@ impl Run {
         let results = run::run_all(&session, &runs, jobs, |result| progress.show(result))?;
         drop(progress);
 
-        let report = Report::new(&session, &suite, &self.selection, results, started.elapsed());
+        let report = Report::new(&session, &suite, &self.selection, results, started.elapsed())?;
         terminal::print(terminal::summary(&report));
         if let Some(path) = &self.json {
             super::write_atomically(

@@ -1,12 +1,13 @@
 use std::{collections::BTreeSet, time::Duration};
 
+use anyhow::Result;
 use career_cases::Suite;
-use career_matrix::Target;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, Status};
+use super::{CaseResult, Core, Execution, Scope, Status};
 use crate::{
+    host::Host,
     run::{Selection, Session},
     text::{count, excerpt},
 };
@@ -22,10 +23,23 @@ pub struct Report {
     pub verdict: Verdict,
     /// False after a filter, a shard or an unsupported case.
     pub complete: bool,
-    /// The host's target.
+    /// The host's target, or `unknown`.
     pub target: String,
+    /// Whether the harness ran there natively.
+    pub execution: Execution,
+    /// What translated it, if it did not.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub emulator: Option<String>,
+    /// The target that the harness was built for, or `unknown`.
+    pub build: String,
+    /// The harness's version.
+    pub harness: String,
     /// The version of Core that the cases were run for.
     pub release: String,
+    /// The targets that this release ships for.
+    pub release_targets: Vec<String>,
+    /// The Core that answered.
+    pub core: Core,
     /// Whether hardened cases counted.
     pub strict: bool,
     /// The SHA-256 of the case files.
@@ -34,6 +48,8 @@ pub struct Report {
     pub adapter: Adapter,
     /// The filters that selected the cases.
     pub filters: Vec<String>,
+    /// What was selected.
+    pub scope: Scope,
     /// The shard, as `K/N`.
     pub partition: Option<String>,
     /// How long the run took.
@@ -68,15 +84,27 @@ impl Report {
         selection: &Selection,
         cases: Vec<CaseResult>,
         took: Duration,
-    ) -> Self {
+    ) -> Result<Self> {
+        let host = Host::here();
+        let unsharded = Selection { partition: None, ..selection.clone() };
         let strict = session.options.strict;
         let failed = cases.iter().any(|case| case.fails_the_run(strict));
         let mut report = Self {
             format: FORMAT,
             verdict: if failed { Verdict::Fail } else { Verdict::Pass },
             complete: false,
-            target: Target::of_this_build().map_or("unknown", |target| &target.key).to_owned(),
+            target: host.target_key().to_owned(),
+            execution: if host.emulator.is_some() {
+                Execution::Emulated
+            } else {
+                Execution::Native
+            },
+            emulator: host.emulator.clone(),
+            build: host.build_key().to_owned(),
+            harness: env!("CARGO_PKG_VERSION").to_owned(),
             release: session.setting.release.version.to_string(),
+            release_targets: session.setting.release.targets.clone(),
+            core: Core::identify(session.core.executable())?,
             strict,
             suite: suite.digest(),
             adapter: Adapter {
@@ -84,12 +112,13 @@ impl Report {
                 version: excerpt(&session.hello.version),
             },
             filters: selection.filters.iter().map(|filter| filter.text.clone()).collect(),
+            scope: Scope::of(&unsharded.apply(suite)?, selection.slow),
             partition: selection.partition.map(|partition| partition.to_string()),
             duration_ms: took.as_millis() as u64,
             cases,
         };
         report.complete = report.not_certified().is_empty();
-        report
+        Ok(report)
     }
 
     /// The cases with this status.
