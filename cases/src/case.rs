@@ -1,4 +1,4 @@
-use std::{fmt, ops::Deref};
+use std::{borrow::Borrow, fmt, ops::Deref};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -119,6 +119,12 @@ impl Deref for CaseId {
 
     fn deref(&self) -> &str {
         &self.0
+    }
+}
+
+impl Borrow<str> for CaseId {
+    fn borrow(&self) -> &str {
+        self
     }
 }
 

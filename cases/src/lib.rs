@@ -13,7 +13,7 @@ mod suite;
 pub use case::{Body, Case, CaseId, Platform, Subject};
 pub use file::LoadError;
 pub use requirement::{Level, Requirement, RequirementId};
-pub use suite::{Suite, sample};
+pub use suite::{Suite, read_text, sample};
 
 use include_dir::{Dir, include_dir};
 

@@ -54,8 +54,8 @@ impl Suite {
         }) {
             let entry = entry.map_err(|error| whole(folder, io::Error::from(error).to_string()))?;
             if entry.file_type().is_file() && is_case_file(entry.path()) {
-                let text =
-                    read(entry.path()).map_err(|error| whole(entry.path(), error.to_string()))?;
+                let text = read_text(entry.path())
+                    .map_err(|error| whole(entry.path(), error.to_string()))?;
                 self.add_text(&entry.path().display().to_string(), &text)?;
             }
         }
@@ -67,15 +67,13 @@ impl Suite {
 
     /// Adds the cases of one file. `name` is for error messages.
     pub fn add_text(&mut self, name: &str, text: &str) -> Result<(), LoadError> {
-        // So that a file saved on Windows gives the same strings, and the same digest.
-        let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
-        self.digest.update(&text);
-        for case in file::parse(&text).map_err(|mistake| mistake.locate(name, &text))? {
+        self.digest.update(text);
+        for case in file::parse(text).map_err(|mistake| mistake.locate(name, text))? {
             match self.cases.entry(case.get_ref().id.clone()) {
                 Entry::Vacant(entry) => drop(entry.insert(case.into_inner())),
                 Entry::Occupied(entry) => {
                     let cause = format!("there is already a case called {}", entry.key());
-                    return Err(Mistake::at(case.span(), cause).locate(name, &text));
+                    return Err(Mistake::at(case.span(), cause).locate(name, text));
                 }
             }
         }
@@ -85,6 +83,11 @@ impl Suite {
     /// Its cases.
     pub fn cases(&self) -> impl Iterator<Item = &Case> {
         self.cases.values()
+    }
+
+    /// The case with this id.
+    pub fn get(&self, id: &str) -> Option<&Case> {
+        self.cases.get(id)
     }
 
     /// The SHA-256 of its files, which tells whether two runs had the same cases.
@@ -102,10 +105,12 @@ fn is_case_file(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
-fn read(path: &Path) -> io::Result<String> {
+/// Reads a file that a user wrote. One saved on Windows gives the same text as one saved elsewhere.
+pub fn read_text(path: &Path) -> io::Result<String> {
     let file = File::open(path)?;
     if file.metadata()?.len() > MAX_FILE_BYTES {
         return Err(io::Error::other(format!("it is larger than {MAX_FILE_BYTES} bytes")));
     }
-    io::read_to_string(file.take(MAX_FILE_BYTES))
+    let text = io::read_to_string(file.take(MAX_FILE_BYTES))?;
+    Ok(text.trim_start_matches('\u{feff}').replace("\r\n", "\n"))
 }

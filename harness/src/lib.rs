@@ -15,6 +15,7 @@ pub mod cli;
 mod core_under_test;
 mod driver;
 mod host;
+mod known_failures;
 mod libtest;
 mod os;
 pub mod protocol;

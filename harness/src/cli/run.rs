@@ -5,8 +5,9 @@ use career_matrix::Target;
 
 use crate::{
     host::Host,
+    known_failures,
     report::{
-        Report, Status, Verdict,
+        Report, Status, Verdict, coverage_lines,
         terminal::{self, Progress},
     },
     run::{self, Options, Selection, Session},
@@ -28,6 +29,12 @@ pub(super) struct Run {
     /// Refuse to run unless this machine is TARGET, with no emulator between
     #[arg(long, value_name = "TARGET", value_parser = super::target())]
     expect_target: Option<&'static Target>,
+    /// Show each requirement, the cases that cover it, and whether it holds
+    #[arg(long)]
+    coverage: bool,
+    /// Record this run's failures in a known-failures file, keeping its reasons and comments
+    #[arg(long, value_name = "FILE")]
+    write_known_failures: Option<PathBuf>,
     /// Write the report as JSON
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
@@ -51,16 +58,24 @@ impl Run {
         let runs = cases.repeat(self.repeat.get().into());
         let progress = Progress::start(runs.len(), session.options.strict);
         let jobs = self.jobs.map_or_else(run::default_jobs, NonZero::get);
-        let results = run::run_all(&session, &runs, jobs, |result| progress.show(result))?;
+        let mut results = run::run_all(&session, &runs, jobs, |result| progress.show(result))?;
         drop(progress);
+        results.extend(session.known_failures.unmatched(&suite));
 
         let report = Report::new(&session, &suite, &self.selection, results, started.elapsed())?;
+        if self.coverage {
+            terminal::print(coverage_lines::table(&report.requirements));
+        }
         terminal::print(terminal::summary(&report));
         if let Some(path) = &self.json {
             super::write_atomically(
                 path,
                 format!("{}\n", serde_json::to_string_pretty(&report)?).as_bytes(),
             )?;
+        }
+        if let Some(path) = &self.write_known_failures {
+            let text = known_failures::updated(path, &report, &suite, &session.setting.release)?;
+            super::write_atomically(path, text.as_bytes())?;
         }
         Ok(match report.verdict {
             _ if report.with_status(Status::Error).next().is_some() => super::TROUBLE.into(),

@@ -20,7 +20,7 @@ pub struct CaseResult {
     pub status: Status,
     /// How long it took.
     pub duration_ms: u64,
-    /// Why it was not run, or could not be.
+    /// Why it was not run, could not be, or is known to fail.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
     /// The features that it needs and the adapter lacks.
@@ -117,6 +117,33 @@ impl CaseResult {
             timeline,
             repeat: is_wrong.then(|| printable(&options.repeat_command(&case.id, case.slow))),
         }
+    }
+
+    /// A failure under a name that no case has.
+    pub(crate) fn without_a_case(id: &str, finding: Finding) -> Self {
+        Self {
+            id: id.to_owned(),
+            level: finding.level,
+            covers: Vec::new(),
+            status: Status::Failed,
+            duration_ms: 0,
+            note: None,
+            lacks: Vec::new(),
+            findings: vec![finding],
+            why: None,
+            timeline: Vec::new(),
+            repeat: None,
+        }
+    }
+
+    /// Whether the case was played and judged.
+    pub fn has_run(&self) -> bool {
+        matches!(self.status, Status::Passed | Status::Failed | Status::KnownFailure)
+    }
+
+    /// Whether the case applies here, and yet was not judged.
+    pub fn is_left_open(&self) -> bool {
+        matches!(self.status, Status::Unsupported | Status::Error)
     }
 
     /// Orders the repeats of one case, the worst highest.

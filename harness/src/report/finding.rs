@@ -17,6 +17,9 @@ pub struct Finding {
     pub expected: String,
     /// What was.
     pub seen: String,
+    /// The error code that came in place of the right answer, if one did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
 }
 
 /// A kind of check.
@@ -59,6 +62,8 @@ pub enum Check {
     Privacy,
     /// A process outlived its call.
     Survivor,
+    /// A known failure did not fail as it is on record.
+    KnownFailure,
 }
 
 impl Finding {
@@ -79,7 +84,7 @@ impl Finding {
         Self::new(check, Some(requirement), requirement.get().level, expected, seen)
     }
 
-    fn new(
+    pub(crate) fn new(
         check: Check,
         requirement: Option<RequirementId>,
         level: Level,
@@ -87,6 +92,13 @@ impl Finding {
         seen: &str,
     ) -> Self {
         let requirement = requirement.map(|id| id.to_string());
-        Self { check, requirement, level, expected: printable(expected), seen: printable(seen) }
+        Self {
+            check,
+            requirement,
+            level,
+            expected: printable(expected),
+            seen: printable(seen),
+            code: None,
+        }
     }
 }

@@ -5,7 +5,7 @@ use career_cases::Suite;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, Core, Execution, Scope, Status};
+use super::{CaseResult, Core, Coverage, Execution, Scope, Status};
 use crate::{
     host::Host,
     run::{Selection, Session},
@@ -54,6 +54,8 @@ pub struct Report {
     pub partition: Option<String>,
     /// How long the run took.
     pub duration_ms: u64,
+    /// Each requirement that the cases cover, and whether it holds.
+    pub requirements: Vec<Coverage>,
     /// Each case, in the order of their ids.
     pub cases: Vec<CaseResult>,
 }
@@ -115,6 +117,7 @@ impl Report {
             scope: Scope::of(&unsharded.apply(suite)?, selection.slow),
             partition: selection.partition.map(|partition| partition.to_string()),
             duration_ms: took.as_millis() as u64,
+            requirements: Coverage::of(&cases),
             cases,
         };
         report.complete = report.not_certified().is_empty();

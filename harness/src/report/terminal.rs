@@ -13,11 +13,11 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use super::{CaseResult, Report, Status, Verdict};
 use crate::text::count;
 
-const GOOD: Style = AnsiColor::Green.on_default().bold();
-const BAD: Style = AnsiColor::Red.on_default().bold();
-const WARY: Style = AnsiColor::Yellow.on_default().bold();
+pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub(super) const BAD: Style = AnsiColor::Red.on_default().bold();
+pub(super) const WARY: Style = AnsiColor::Yellow.on_default().bold();
 const BOLD: Style = Style::new().bold();
-const DIM: Style = Style::new().dimmed();
+pub(super) const DIM: Style = Style::new().dimmed();
 
 /// A timeline longer than this is shown from its end.
 const TIMELINE_LINES: usize = 12;
@@ -107,7 +107,8 @@ pub(crate) fn summary(report: &Report) -> impl fmt::Display {
         let mut wrong: Vec<_> = report
             .cases
             .iter()
-            .filter(|it| it.repeat.is_some() && it.status != Status::KnownFailure)
+            .filter(|it| it.repeat.is_some() || !it.findings.is_empty())
+            .filter(|it| it.status != Status::KnownFailure)
             .collect();
         // What decides the verdict goes nearest to it.
         wrong.sort_by_key(|case| case.fails_the_run(report.strict));
@@ -131,7 +132,8 @@ pub(crate) fn summary(report: &Report) -> impl fmt::Display {
             .filter(|(number, _)| *number > 0)
             .try_for_each(|(number, what)| write!(counts, ", {number} {what}"))?;
         let took = Duration::from_millis(report.duration_ms).as_secs_f64();
-        writeln!(f, "\n{} in {took:.1} s: {counts}", count(report.cases.len(), "case"))?;
+        write!(f, "\n{}", super::coverage_lines::standings(&report.requirements))?;
+        writeln!(f, "{} in {took:.1} s: {counts}", count(report.cases.len(), "case"))?;
 
         let (style, word) =
             if report.verdict == Verdict::Pass { (GOOD, "PASS") } else { (BAD, "FAIL") };

@@ -22,6 +22,9 @@ pub(crate) struct Options {
     /// Add your own case files
     #[arg(long, value_name = "DIR")]
     pub(crate) cases: Vec<PathBuf>,
+    /// Excuse the cases that fail just as this file says. A stale entry fails the run
+    #[arg(long, value_name = "FILE")]
+    pub(crate) known_failures: Option<PathBuf>,
     /// Stretch timeouts by this factor, for a slow or emulated host
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = time_scale)]
     pub(crate) time_scale: f64,
@@ -37,6 +40,7 @@ impl Default for Options {
             release: None,
             strict: false,
             cases: Vec::new(),
+            known_failures: None,
             time_scale: 1.0,
         }
     }

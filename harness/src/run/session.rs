@@ -15,6 +15,8 @@ use crate::{
     adapter_case::Setting,
     core_under_test::CoreUnderTest,
     driver::{Connection, DriverCommand},
+    host::Host,
+    known_failures::KnownFailures,
     protocol::Hello,
     text::excerpt,
 };
@@ -29,6 +31,7 @@ pub(crate) struct Session {
     pub(crate) core: CoreUnderTest,
     pub(crate) hello: Hello,
     pub(crate) setting: Setting,
+    pub(crate) known_failures: KnownFailures,
     pub(crate) interrupted: CancellationToken,
     driver: DriverCommand,
     folder: TempDir,
@@ -78,7 +81,11 @@ impl Session {
             };
             setting.release = accepted;
         }
+        let target = Host::here().target_key();
+        let known_failures =
+            KnownFailures::load(options.known_failures.as_deref(), &setting.release, target)?;
         Ok(Self {
+            known_failures,
             options,
             core,
             hello,

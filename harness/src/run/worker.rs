@@ -50,7 +50,8 @@ impl Worker {
         // Whatever stays goes with the session's own folder.
         let _ = fs::remove_dir_all(folder);
         let judgement = judgement?.unwrap_or_else(|error| Judgement::Error(format!("{error:#}")));
-        Some(CaseResult::new(case, judgement, &session.options, started.elapsed()))
+        let result = CaseResult::new(case, judgement, &session.options, started.elapsed());
+        Some(session.known_failures.weigh(result))
     }
 
     async fn judge(&self, case: &Case, session: &Session, folder: &Path) -> Result<Judgement> {

@@ -10,7 +10,7 @@ use super::Judge;
 use crate::{
     adapter_case::record::{Exchange, Outcome},
     protocol::AdapterError,
-    report::Check,
+    report::{Check, Finding},
     text::excerpt,
 };
 
@@ -49,11 +49,11 @@ impl Judge<'_> {
             Ok(json) if result => self.result(exchange, json),
             Ok(json) => self.fail(Check::Answer, expected, format!("a result: {}", excerpt(json))),
             Err(error) if codes.0.contains(&error.code) => self.nested_error(error),
-            Err(error) => self.fail(
-                Check::Answer,
-                expected,
-                format!("error {}: {}", error.code, excerpt(&error.message)),
-            ),
+            Err(error) => {
+                let seen = format!("error {}: {}", error.code, excerpt(&error.message));
+                let finding = Finding::of_case(self.case, Check::Answer, &expected, &seen);
+                self.add(Finding { code: Some(error.code.to_string()), ..finding });
+            }
         }
         let least = self.body.expect.at_least_ms.map(Duration::from_millis);
         if let Some(least) = least.filter(|least| is_main && after < *least) {

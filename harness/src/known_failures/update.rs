@@ -1,0 +1,96 @@
+//! Bringing a known-failures file up to date with a run.
+
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    path::Path,
+};
+
+use anyhow::{Context, Result};
+use career_cases::Suite;
+use career_matrix::Release;
+use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
+
+use super::{
+    Symptoms, defect_of,
+    file::{self, FORMAT},
+};
+use crate::report::Report;
+
+/// The new text of the file at `path`, which need not exist.
+///
+/// Only what `report` contradicts is changed. Comments, reasons, and the entries of other targets
+/// and of cases that did not run all stay.
+pub(crate) fn updated(
+    path: &Path,
+    report: &Report,
+    suite: &Suite,
+    release: &Release,
+) -> Result<String> {
+    let text = if path.exists() { file::read(path)? } else { String::new() };
+    let entries = file::parse(path, &text)?;
+    let mut document: DocumentMut = text.parse()?;
+    document.entry("format").or_insert(value(i64::from(FORMAT)));
+    let tables = document.remove("failure").map(Item::into_array_of_tables).and_then(Result::ok);
+    let tables = tables.or(entries.is_empty().then(ArrayOfTables::new));
+    let tables = tables
+        .with_context(|| format!("{}: write each entry under `[[failure]]`", path.display()))?;
+
+    let ran = report.cases.iter().filter(|result| result.has_run());
+    let mut unrecorded: BTreeMap<&str, Symptoms> =
+        ran.map(|result| (&*result.id, Symptoms::of(result))).collect();
+    // The release's own defects are on record already.
+    unrecorded.retain(|id, seen| {
+        !defect_of(&release.known_defects, id).is_some_and(|it| seen.are_all_of(&it.requirement))
+    });
+    let mut kept = ArrayOfTables::new();
+    let mut elsewhere = BTreeSet::new();
+    for ((_, entry), mut table) in entries.iter().zip(tables) {
+        let seen = unrecorded.get(&*entry.case).filter(|_| entry.is_for(&report.target)).cloned();
+        match seen {
+            None if suite.get(&entry.case).is_none() => continue,
+            None => drop(elsewhere.insert(&*entry.case)),
+            Some(seen) if seen == entry.fails => drop(unrecorded.remove(&*entry.case)),
+            Some(_) if entry.targets.len() > 1 => {
+                let others = entry.targets.iter().filter(|key| **key != report.target);
+                table["targets"] = value(Array::from_iter(others));
+                elsewhere.insert(&*entry.case);
+            }
+            Some(seen) if seen.is_empty() => continue,
+            Some(seen) => {
+                table["fails"] = fails(&seen);
+                unrecorded.remove(&*entry.case);
+            }
+        }
+        kept.push(table);
+    }
+    for (id, seen) in unrecorded.iter().filter(|(_, seen)| !seen.is_empty()) {
+        kept.push(new_entry(id, elsewhere.contains(id).then_some(&report.target), seen));
+    }
+    document["failure"] = Item::ArrayOfTables(kept);
+    Ok(document.to_string())
+}
+
+fn new_entry(case: &str, target: Option<&String>, seen: &Symptoms) -> Table {
+    let mut table = Table::new();
+    table["case"] = value(case);
+    if let Some(target) = target {
+        table["targets"] = value(Array::from_iter([target]));
+    }
+    table["reason"] = value(match Vec::from_iter(seen.requirements()).join(", ") {
+        requirements if requirements.is_empty() => "The driver fails.".to_owned(),
+        requirements => format!("Does not meet {requirements}."),
+    });
+    table["fails"] = fails(seen);
+    table
+}
+
+/// Several symptoms get a line each, so that a change to one is plain in a diff.
+fn fails(seen: &Symptoms) -> Item {
+    let mut written = seen.to_toml();
+    if let Some(list) = written.as_array_mut().filter(|list| list.len() > 1) {
+        list.iter_mut().for_each(|symptom| symptom.decor_mut().set_prefix("\n    "));
+        list.set_trailing_comma(true);
+        list.set_trailing("\n");
+    }
+    value(written)
+}

@@ -1,0 +1,100 @@
+//! A run by requirement.
+
+use std::collections::BTreeSet;
+
+use career_cases::{Level, Requirement};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{CaseResult, Check};
+
+/// What a run says about one requirement.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Coverage {
+    /// The requirement.
+    pub id: String,
+    /// Its level.
+    pub level: Level,
+    /// What it asks.
+    pub text: String,
+    /// Whether it holds.
+    pub standing: Standing,
+    /// The cases of the run that cover it.
+    pub cases: Vec<String>,
+    /// The cases in which it did not hold, known failures included. Any case can break a
+    /// requirement that is checked everywhere, such as privacy.
+    pub broken_by: Vec<String>,
+}
+
+/// Whether a requirement holds.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Standing {
+    /// Each of its cases that applies here ran, and it held in all.
+    Holds,
+    /// It held wherever it was tried, but some of its cases were unsupported or could not be run.
+    PartlyTested,
+    /// None of its cases ran.
+    Untested,
+    /// It failed only at the hardened level.
+    NotHardened,
+    /// It failed at the required level.
+    Broken,
+}
+
+impl Coverage {
+    /// Every requirement that `cases` cover or break, in the contract's order.
+    pub fn of(cases: &[CaseResult]) -> Vec<Self> {
+        let all = Requirement::all().iter().map(|requirement| Self::of_one(requirement, cases));
+        all.filter(|it| !(it.cases.is_empty() && it.broken_by.is_empty())).collect()
+    }
+
+    fn of_one(requirement: &Requirement, cases: &[CaseResult]) -> Self {
+        let Requirement { id, level, text } = requirement.clone();
+        let covering = || cases.iter().filter(|case| case.covers.contains(&requirement.id));
+        let breaches: Vec<_> =
+            cases.iter().filter_map(|case| Some((&case.id, breach(requirement, case)?))).collect();
+        let standing = match breaches.iter().map(|(_, level)| level).min() {
+            Some(Level::Required) => Standing::Broken,
+            Some(Level::Hardened) => Standing::NotHardened,
+            None if !covering().any(CaseResult::has_run) => Standing::Untested,
+            None if covering().any(CaseResult::is_left_open) => Standing::PartlyTested,
+            None => Standing::Holds,
+        };
+        let ids = |ids: BTreeSet<&String>| ids.into_iter().cloned().collect();
+        let cases = ids(covering().map(|case| &case.id).collect());
+        let broken_by = ids(breaches.iter().map(|(id, _)| *id).collect());
+        Self { id, level, text, standing, cases, broken_by }
+    }
+}
+
+/// The gravest level at which `case` breaks `requirement`.
+///
+/// A failed expectation names just one of the requirements that its case covers, but it could be
+/// any of them at its level, so none of those is said to hold.
+fn breach(requirement: &Requirement, case: &CaseResult) -> Option<Level> {
+    let is_covered = case.covers.contains(&requirement.id);
+    let findings = case.findings.iter().filter(|finding| finding.check != Check::KnownFailure);
+    let breaches = findings.filter(|finding| {
+        let named = finding.requirement.as_ref();
+        let is_the_cases_own = named.is_none_or(|named| case.covers.contains(named));
+        named == Some(&requirement.id)
+            || (is_covered && is_the_cases_own && finding.level == requirement.level)
+    });
+    breaches.map(|finding| finding.level).min()
+}
+
+impl Standing {
+    /// In words.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Holds => "holds",
+            Self::PartlyTested => "partly tested",
+            Self::Untested => "untested",
+            Self::NotHardened => "not hardened",
+            Self::Broken => "broken",
+        }
+    }
+}
