@@ -3,7 +3,7 @@ use std::{borrow::Borrow, fmt, ops::Deref};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Level, RequirementId, adapter::AdapterCase};
+use crate::{Level, RequirementId, adapter::AdapterCase, core::CoreCase, package::PackageCase};
 
 /// One test, with its file's defaults and its variant filled in.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -31,6 +31,10 @@ pub struct Case {
 pub enum Body {
     /// A test of an adapter, through its driver.
     Adapter(Box<AdapterCase>),
+    /// A test of Core, whose id starts with `core/`.
+    Core(Box<CoreCase>),
+    /// A test of Core's npm package, whose id starts with `package/`.
+    Package(Box<PackageCase>),
 }
 
 /// What a case tests.
@@ -72,6 +76,7 @@ impl Case {
     pub fn subject(&self) -> Subject {
         match self.body {
             Body::Adapter(_) => Subject::Adapter,
+            Body::Core(_) | Body::Package(_) => Subject::Core,
         }
     }
 

@@ -1,7 +1,7 @@
 //! Reading one case file.
 //!
-//! A case is its file's `defaults`, overlaid with its own table, overlaid with one of its
-//! `variants`. The overlaying happens on the parsed TOML, which still knows where each value was
+//! A case is its file's `defaults`, overlaid with its own table, with one row of the file's table
+//! that `across` names, and with one of its `variants`. The overlaying happens on the parsed TOML, which still knows where each value was
 //! written, so a mistake is reported at its own line.
 
 use std::{fmt, mem, ops::Range};
@@ -75,9 +75,11 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Spanned<Case>>, Mistake> {
         return Err(Mistake::at(format.span(), format!("this version reads only format {FORMAT}")));
     }
     let defaults = file.remove("defaults").map(table).transpose()?.map(Spanned::into_inner);
+    let shared = file.remove("tables").map(table).transpose()?.map(Spanned::into_inner);
     let written = file.remove("case");
     if let Some(key) = file.keys().next() {
-        let cause = format!("unknown key `{key}`, expected `[[case]]`, `defaults` or `format`");
+        let cause =
+            format!("unknown key `{key}`, expected `[[case]]`, `defaults`, `tables` or `format`");
         return Err(Mistake::at(key.span(), cause));
     }
 
@@ -85,20 +87,39 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Spanned<Case>>, Mistake> {
     for own in written.map(tables).transpose()?.unwrap_or_default() {
         let mut base = Spanned::new(own.span(), defaults.clone().unwrap_or_default());
         overlay(base.get_mut(), own.into_inner());
-        let Some(variants) = base.get_mut().remove("variants") else {
-            cases.push(build(base, None)?);
-            continue;
-        };
-        for (name, variant) in table(variants)?.into_inner() {
-            let mut merged = Spanned::new(name.span(), base.get_ref().clone());
-            overlay(merged.get_mut(), table(variant)?.into_inner());
-            cases.push(build(merged, Some(name.get_ref()))?);
+        let across = base.get_mut().remove("across").map(|name| {
+            let unknown = Mistake::at(name.span(), "this file has no `[tables.NAME]` of that name");
+            let name = typed::<String>(name)?;
+            shared.as_ref().and_then(|shared| shared.get(name.as_str())).cloned().ok_or(unknown)
+        });
+        let axes = [across.transpose()?, base.get_mut().remove("variants")];
+        let mut expanded = vec![(String::new(), base)];
+        for axis in axes.into_iter().flatten() {
+            expanded = vary(&expanded, table(axis)?.get_ref())?;
+        }
+        for (suffix, merged) in expanded {
+            cases.push(build(merged, &suffix)?);
         }
     }
     Ok(cases)
 }
 
-fn build(table: Table<'_>, variant: Option<&str>) -> Result<Spanned<Case>, Mistake> {
+/// Each of `bases` under each of `rows`, with what that adds to its id.
+fn vary<'i>(
+    bases: &[(String, Table<'i>)],
+    rows: &DeTable<'i>,
+) -> Result<Vec<(String, Table<'i>)>, Mistake> {
+    let pairs = bases.iter().flat_map(|base| rows.iter().map(move |row| (base, row)));
+    pairs
+        .map(|((suffix, base), (name, row))| {
+            let mut merged = Spanned::new(name.span(), base.get_ref().clone());
+            overlay(merged.get_mut(), table(row.clone())?.into_inner());
+            Ok((format!("{suffix}/{name}"), merged))
+        })
+        .collect()
+}
+
+fn build(table: Table<'_>, suffix: &str) -> Result<Spanned<Case>, Mistake> {
     let span = table.span();
     let at_case = |cause: String| Mistake::at(span.clone(), cause);
     let (header, body): (DeTable<'_>, DeTable<'_>) = table
@@ -108,16 +129,20 @@ fn build(table: Table<'_>, variant: Option<&str>) -> Result<Spanned<Case>, Mista
     let [header, body] =
         [header, body].map(|part| Spanned::new(span.clone(), DeValue::Table(part)));
 
-    let Header { mut id, covers, level, why, platforms, slow } = typed(header)?;
-    if let Some(variant) = variant {
-        id = format!("{id}/{variant}").try_into().map_err(at_case)?;
-    }
+    let Header { id, covers, level, why, platforms, slow } = typed(header)?;
+    let id = CaseId::try_from(format!("{id}{suffix}")).map_err(at_case)?;
     let implied = covers.iter().map(|requirement| requirement.get().level).max();
     let implied = implied.ok_or_else(|| at_case("`covers` names no requirement".into()))?;
 
-    let adapter: AdapterCase = typed(body)?;
-    adapter.validate().map_err(at_case)?;
-    let body = Body::Adapter(Box::new(adapter));
+    let body = match id.split('/').next() {
+        Some("core") => Body::Core(typed(body)?),
+        Some("package") => Body::Package(typed(body)?),
+        _ => {
+            let adapter: AdapterCase = typed(body)?;
+            adapter.validate().map_err(at_case)?;
+            Body::Adapter(Box::new(adapter))
+        }
+    };
 
     let level = level.map_or(implied, |level| level.max(implied));
     Ok(Spanned::new(span, Case { id, covers, level, why, platforms, slow, body }))

@@ -6,7 +6,9 @@
 
 pub mod adapter;
 mod case;
+pub mod core;
 mod file;
+pub mod package;
 mod requirement;
 mod suite;
 
@@ -16,5 +18,8 @@ pub use requirement::{Level, Requirement, RequirementId};
 pub use suite::{Suite, read_text, sample};
 
 use include_dir::{Dir, include_dir};
+
+/// The text in every private input, which must show up nowhere else. Files write it `${canary}`.
+pub const CANARY: &str = "canary-5f1d7c0e9b";
 
 static DATA: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/data");

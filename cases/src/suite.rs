@@ -10,7 +10,8 @@ use sha2::{Digest, Sha256};
 use walkdir::WalkDir;
 
 use crate::{
-    Case, CaseId, DATA, LoadError,
+    Body, Case, CaseId, DATA, LoadError,
+    core::CoreCase,
     file::{self, Mistake},
 };
 
@@ -31,10 +32,9 @@ impl Suite {
         files.sort_by_key(|file| file.path());
         let mut suite = Self::default();
         for file in files {
-            suite.add_text(
-                &file.path().to_string_lossy(),
-                file.contents_utf8().unwrap_or_default(),
-            )?;
+            // Building every Core case's input would slow each start, and running them shows as much.
+            let text = file.contents_utf8().unwrap_or_default();
+            suite.add(&file.path().to_string_lossy(), text, |_| Ok(()))?;
         }
         Ok(suite)
     }
@@ -67,8 +67,22 @@ impl Suite {
 
     /// Adds the cases of one file. `name` is for error messages.
     pub fn add_text(&mut self, name: &str, text: &str) -> Result<(), LoadError> {
+        self.add(name, text, |body| match body {
+            Body::Core(case) => case.validate(),
+            Body::Adapter(_) | Body::Package(_) => Ok(()),
+        })
+    }
+
+    fn add(
+        &mut self,
+        name: &str,
+        text: &str,
+        validate: fn(&Body) -> Result<(), String>,
+    ) -> Result<(), LoadError> {
         self.digest.update(text);
         for case in file::parse(text).map_err(|mistake| mistake.locate(name, text))? {
+            validate(&case.get_ref().body)
+                .map_err(|cause| Mistake::at(case.span(), cause).locate(name, text))?;
             match self.cases.entry(case.get_ref().id.clone()) {
                 Entry::Vacant(entry) => drop(entry.insert(case.into_inner())),
                 Entry::Occupied(entry) => {
@@ -88,6 +102,14 @@ impl Suite {
     /// The case with this id.
     pub fn get(&self, id: &str) -> Option<&Case> {
         self.cases.get(id)
+    }
+
+    /// Its `core/` cases.
+    pub fn core_cases(&self) -> impl Iterator<Item = (&CaseId, &CoreCase)> {
+        self.cases().filter_map(|case| match &case.body {
+            Body::Core(body) => Some((&case.id, &**body)),
+            Body::Adapter(_) | Body::Package(_) => None,
+        })
     }
 
     /// The SHA-256 of its files, which tells whether two runs had the same cases.

@@ -12,12 +12,13 @@
 mod adapter_case;
 #[doc(hidden)]
 pub mod cli;
-mod core_under_test;
+mod core_case;
 mod driver;
 mod host;
 mod known_failures;
 mod libtest;
 mod os;
+mod package_case;
 pub mod protocol;
 pub mod report;
 mod run;

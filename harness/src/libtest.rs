@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::Result;
-use career_cases::Case;
+use career_cases::{Case, Subject, Suite};
 use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use process_boundary::CancellationToken;
 
@@ -28,6 +28,7 @@ use crate::{
 #[must_use]
 pub struct Tests {
     options: Options,
+    with_core: bool,
 }
 
 impl Tests {
@@ -36,12 +37,18 @@ impl Tests {
         // The test executable is also the fake, so it must find that out before all else.
         fake_career::run_if_staged();
         let adapter = shlex::try_join(command).ok().or(Some(String::new()));
-        Self { options: Options { adapter, ..Options::default() } }
+        Self { options: Options { adapter, ..Options::default() }, with_core: false }
     }
 
     /// Holds the adapter to the hardened cases too. Otherwise one that fails shows as ignored.
     pub fn strict(mut self) -> Self {
         self.options.strict = true;
+        self
+    }
+
+    /// Adds the cases that test the fake Core and its package, not the adapter.
+    pub fn with_core_cases(mut self) -> Self {
+        self.with_core = true;
         self
     }
 
@@ -62,10 +69,12 @@ impl Tests {
         };
         let bench = Arc::new(Bench {
             options: self.options,
+            suite,
             idle: Mutex::default(),
             session: OnceLock::new(),
         });
-        let trials = suite.cases().map(|case| {
+        let wanted = |case: &&Case| self.with_core || case.subject() == Subject::Adapter;
+        let trials = bench.suite.cases().filter(wanted).map(|case| {
             let ignored = case.slow || !case.applies_here();
             let (bench, case) = (bench.clone(), case.clone());
             Trial::ignorable_test(case.id.to_string(), move || bench.run(&case))
@@ -79,6 +88,7 @@ impl Tests {
 
 /// Opened by the first test that runs, so that listing the tests starts nothing.
 struct Bench {
+    suite: Suite,
     options: Options,
     idle: Mutex<Vec<Worker>>,
     session: OnceLock<Result<Session>>,
@@ -86,9 +96,9 @@ struct Bench {
 
 impl Bench {
     fn run(&self, case: &Case) -> Result<Completion, Failed> {
-        let session = self
-            .session
-            .get_or_init(|| Session::open(self.options.clone(), CancellationToken::new()));
+        let session = self.session.get_or_init(|| {
+            Session::open(self.options.clone(), &self.suite, CancellationToken::new())
+        });
         let session = session.as_ref().map_err(|error| format!("{error:#}"))?;
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let worker = idle().pop();

@@ -2,5 +2,5 @@
 
 fn main() -> std::process::ExitCode {
     let driver = [env!("CARGO_BIN_EXE_career-conformance"), "driver"];
-    career_conformance::Tests::of_driver(driver).strict().run()
+    career_conformance::Tests::of_driver(driver).strict().with_core_cases().run()
 }

@@ -11,7 +11,7 @@ mod world;
 use std::path::Path;
 
 use anyhow::Result;
-use career_cases::{Case, adapter::AdapterCase};
+use career_cases::{CANARY, Case, adapter::AdapterCase};
 use fake_career::Master;
 
 use self::play::Player;
@@ -21,8 +21,6 @@ use crate::{
     run::{NotApplicable, Session},
 };
 
-/// The text in every private input, which must show up nowhere else.
-const CANARY: &str = "canary-5f1d7c0e9b";
 /// The text of an environment value or a child's raw output, which no error may repeat.
 const SECRET: &str = "secret-83a6e2d94c";
 /// A registry that a caller's settings try to bring in. Nothing listens there, or connects to it.

@@ -1,9 +1,11 @@
 use std::{num::NonZero, path::PathBuf, process::ExitCode, time::Instant};
 
 use anyhow::Result;
+use career_cases::Subject;
 use career_matrix::Target;
 
 use crate::{
+    core_case::FAKE,
     host::Host,
     known_failures,
     report::{
@@ -45,16 +47,29 @@ impl Run {
         let started = Instant::now();
         self.expect_target.map_or(Ok(()), |target| Host::here().expect(target))?;
         let suite = Selection::load(&self.options.cases)?;
-        let cases = self.selection.apply(&suite)?;
-        let session = Session::open(self.options, super::interruption()?)?;
+        let mut cases = self.selection.apply(&suite)?;
+        // The fake says nothing about somebody else's adapter, unless a filter asks for it.
+        if self.options.adapter.is_some()
+            && self.options.core == FAKE
+            && self.selection.filters.is_empty()
+        {
+            cases.retain(|case| case.subject() == Subject::Adapter);
+        }
+        let session = Session::open(self.options, &suite, super::interruption()?)?;
 
-        let core = if session.core.version().is_some() { "real" } else { "fake" };
+        let core = if session.setting.real_core.is_some() { "real" } else { "fake" };
         terminal::print(format_args!(
             "Running {} on {} with the {core} Core {}\n",
             count(cases.len(), "case"),
             excerpt(&session.hello.name),
             session.setting.release.version,
         ));
+        if let Some(newest) = &session.core.borrows {
+            terminal::print(format_args!(
+                "note: Core {} is not a known release, so it is judged against the newest one, {newest}\n",
+                session.core.release.version,
+            ));
+        }
         let runs = cases.repeat(self.repeat.get().into());
         let progress = Progress::start(runs.len(), session.options.strict);
         let jobs = self.jobs.map_or_else(run::default_jobs, NonZero::get);

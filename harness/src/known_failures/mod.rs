@@ -11,11 +11,12 @@ use std::{collections::BTreeMap, path::Path};
 
 use anyhow::{Result, bail};
 use career_cases::{Level, Suite};
-use career_matrix::{Defect, Release};
+use career_matrix::Defect;
 
 pub(crate) use self::update::updated;
 use self::{file::Entry, symptom::Symptoms};
 use crate::{
+    core_case::Core,
     report::{CaseResult, Check, Finding, Status},
     text::{excerpt, printable},
 };
@@ -26,11 +27,13 @@ pub(crate) struct KnownFailures {
     /// Every entry of the file by its case, with the file and line that it is on.
     entries: BTreeMap<String, Vec<(String, Entry)>>,
     defects: Vec<Defect>,
+    /// Whether `defects` are an older release's, which this Core is free to have mended.
+    defects_are_borrowed: bool,
     target: String,
 }
 
 impl KnownFailures {
-    pub(crate) fn load(path: Option<&Path>, release: &Release, target: &str) -> Result<Self> {
+    pub(crate) fn load(path: Option<&Path>, core: &Core, target: &str) -> Result<Self> {
         let mut entries = BTreeMap::<_, Vec<(String, Entry)>>::new();
         if let Some(path) = path {
             for (line, entry) in file::parse(path, &file::read(path)?)? {
@@ -45,7 +48,12 @@ impl KnownFailures {
                 others.push((place, entry));
             }
         }
-        Ok(Self { entries, defects: release.known_defects.clone(), target: target.to_owned() })
+        Ok(Self {
+            entries,
+            defects: core.release.known_defects.clone(),
+            defects_are_borrowed: core.borrows.is_some(),
+            target: target.to_owned(),
+        })
     }
 
     /// Excuses `result` if it is on record, and fails it if its record is wrong.
@@ -63,6 +71,7 @@ impl KnownFailures {
                     &entry.reason,
                     format!("the known failure at {place}: {}", entry.fails),
                 ),
+                (None, Some(_)) if self.defects_are_borrowed && seen.is_empty() => return result,
                 (None, Some(Defect { requirement, note, .. })) => (
                     seen.are_all_of(requirement),
                     note,

@@ -64,6 +64,8 @@ pub enum Check {
     Survivor,
     /// A known failure did not fail as it is on record.
     KnownFailure,
+    /// Core or its package is not as it should be.
+    Core,
 }
 
 impl Finding {

@@ -106,7 +106,7 @@ impl Report {
             harness: env!("CARGO_PKG_VERSION").to_owned(),
             release: session.setting.release.version.to_string(),
             release_targets: session.setting.release.targets.clone(),
-            core: Core::identify(session.core.executable())?,
+            core: Core::identify(session.setting.real_core.as_deref())?,
             strict,
             suite: suite.digest(),
             adapter: Adapter {

@@ -2,13 +2,17 @@ use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
 
-use crate::text::quoted;
+use crate::{
+    core_case::{FAKE, Generation},
+    text::quoted,
+};
 
 /// What is tested, and how it is judged.
 #[derive(Clone, Debug, clap::Args)]
 pub(crate) struct Options {
-    /// The source of honest answers: the built-in fake, or a real `career`
-    #[arg(long, value_name = "fake|PATH", default_value = FAKE)]
+    /// The Core to test and to take honest answers from: the built-in fake, what npm supplies, an
+    /// executable or an installed npm package
+    #[arg(long, value_name = "fake|npm[:VERSION]|PATH", default_value = FAKE)]
     pub(crate) core: String,
     /// The driver of the adapter to test [default: the Rust adapter's]
     #[arg(long, value_name = "'COMMAND ARGS'")]
@@ -28,9 +32,12 @@ pub(crate) struct Options {
     /// Stretch timeouts by this factor, for a slow or emulated host
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = time_scale)]
     pub(crate) time_scale: f64,
+    /// Acquire `--core npm` from this mirror
+    #[arg(long, value_name = "URL")]
+    pub(crate) registry: Option<String>,
+    #[command(flatten)]
+    pub(crate) generation: Generation,
 }
-
-const FAKE: &str = "fake";
 
 impl Default for Options {
     fn default() -> Self {
@@ -42,6 +49,8 @@ impl Default for Options {
             cases: Vec::new(),
             known_failures: None,
             time_scale: 1.0,
+            registry: None,
+            generation: Generation::default(),
         }
     }
 }
@@ -50,11 +59,15 @@ impl Options {
     /// The command that runs one case again with these options.
     pub(crate) fn repeat_command(&self, id: &str, slow: bool) -> String {
         let mut words = vec!["career-conformance".to_owned(), "run".to_owned(), id.to_owned()];
+        let (Generation { seed, inputs }, usual) = (self.generation, Generation::default());
         let valued = [
             ("--core", Some(self.core.clone()).filter(|core| core != FAKE)),
             ("--adapter", self.adapter.clone()),
             ("--release", self.release.clone()),
             ("--time-scale", (self.time_scale != 1.0).then(|| self.time_scale.to_string())),
+            ("--registry", self.registry.clone()),
+            ("--seed", (seed != usual.seed).then(|| seed.to_string())),
+            ("--inputs", (inputs != usual.inputs).then(|| inputs.to_string())),
         ];
         let folders =
             self.cases.iter().map(|folder| ("--cases", Some(folder.display().to_string())));

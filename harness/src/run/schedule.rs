@@ -85,7 +85,7 @@ pub(crate) fn run_all(
 /// Starts the cases that wait on a timer early, among ones that keep the cores busy meanwhile.
 fn spread_waits<'c>(cases: &[&'c Case]) -> Vec<&'c Case> {
     let waits = |case: &&Case| {
-        let Body::Adapter(body) = &case.body;
+        let Body::Adapter(body) = &case.body else { return case.slow };
         case.slow || body.call.timeout_ms.is_some() || body.expect.at_least_ms.is_some()
     };
     let (waiting, busy): (Vec<&Case>, Vec<&Case>) = cases.iter().copied().partition(waits);

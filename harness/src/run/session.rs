@@ -5,7 +5,8 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, bail};
+use career_cases::Suite;
 use career_matrix::Release;
 use process_boundary::CancellationToken;
 use tempfile::TempDir;
@@ -13,7 +14,7 @@ use tempfile::TempDir;
 use super::Options;
 use crate::{
     adapter_case::Setting,
-    core_under_test::CoreUnderTest,
+    core_case::{self, Core, FAKE, Opener},
     driver::{Connection, DriverCommand},
     host::Host,
     known_failures::KnownFailures,
@@ -28,7 +29,8 @@ const DRIVER_PATIENCE: Duration = Duration::from_secs(20);
 /// What every case of a run shares. Dropping it removes all that the run put on disk.
 pub(crate) struct Session {
     pub(crate) options: Options,
-    pub(crate) core: CoreUnderTest,
+    pub(crate) core: Core,
+    pub(crate) context: core_case::Context,
     pub(crate) hello: Hello,
     pub(crate) setting: Setting,
     pub(crate) known_failures: KnownFailures,
@@ -40,14 +42,22 @@ pub(crate) struct Session {
 
 impl Session {
     /// Opens the Core and shakes hands with the driver, which settles the release.
-    pub(crate) fn open(options: Options, interrupted: CancellationToken) -> Result<Self> {
-        let opening = Self::negotiate(options, interrupted.clone());
+    pub(crate) fn open(
+        options: Options,
+        suite: &Suite,
+        interrupted: CancellationToken,
+    ) -> Result<Self> {
+        let opening = Self::negotiate(options, suite, interrupted.clone());
         super::runtime()?
             .block_on(interrupted.run_until_cancelled(opening))
             .context("interrupted")?
     }
 
-    async fn negotiate(options: Options, interrupted: CancellationToken) -> Result<Self> {
+    async fn negotiate(
+        options: Options,
+        suite: &Suite,
+        interrupted: CancellationToken,
+    ) -> Result<Self> {
         let driver = match &options.adapter {
             Some(line) => DriverCommand::from_words(&DriverCommand::split(line)?)?,
             None => DriverCommand::built_in()?,
@@ -61,8 +71,14 @@ impl Session {
                     env::temp_dir().display()
                 )
             })?;
-        let core = CoreUnderTest::open(&options.core, &interrupted).await?;
-        let mut setting = setting(&options, &core)?;
+        let named = options.release.as_deref().map(Release::select).transpose()?;
+        let opener = Opener {
+            release: named.as_ref(),
+            registry: options.registry.as_deref(),
+            time_scale: options.time_scale,
+        };
+        let mut core = opener.open(&options.core).await?;
+        let mut setting = setting(&options, &core, folder.path())?;
 
         let mut connection = Connection::spawn(&driver, setting.scaled(DRIVER_PATIENCE))?;
         let hello = connection.greet(setting.start(&folder.path().join("handshake"))?).await?;
@@ -70,7 +86,7 @@ impl Session {
 
         let asked = &setting.release.version;
         if hello.release != asked.to_string() {
-            let is_free = options.release.is_none() && core.version().is_none();
+            let is_free = options.release.is_none() && options.core == FAKE;
             let accepted =
                 hello.release.parse().ok().as_ref().and_then(Release::known).filter(|_| is_free);
             let Some(accepted) = accepted else {
@@ -79,13 +95,14 @@ impl Session {
                     excerpt(&hello.release)
                 );
             };
+            core = Opener { release: Some(&accepted), ..opener }.open(FAKE).await?;
             setting.release = accepted;
         }
         let target = Host::here().target_key();
-        let known_failures =
-            KnownFailures::load(options.known_failures.as_deref(), &setting.release, target)?;
+        let known_failures = KnownFailures::load(options.known_failures.as_deref(), &core, target)?;
         Ok(Self {
             known_failures,
+            context: core_case::Context { reach: suite.into(), generation: options.generation },
             options,
             core,
             hello,
@@ -107,21 +124,17 @@ impl Session {
     }
 }
 
-fn setting(options: &Options, core: &CoreUnderTest) -> Result<Setting> {
-    let named = options.release.clone().or(core.version().map(ToString::to_string));
-    let release = named.as_deref().map(Release::select).transpose()?.unwrap_or_default();
-    if let Some(version) = core.version() {
-        ensure!(
-            *version == release.version,
-            "the Core is {version}, but the release is {}",
-            release.version
-        );
+fn setting(options: &Options, core: &Core, folder: &Path) -> Result<Setting> {
+    let named = options.release.as_deref().map(Path::new).filter(|path| path.is_file());
+    let mut release_file = named.map(std::path::absolute).transpose()?;
+    if core.borrows.is_some() {
+        let file = release_file.insert(folder.join("release.json"));
+        std::fs::write(file, serde_json::to_vec(&*core.release)?)?;
     }
-    let release_file = named.as_deref().map(Path::new).filter(|path| path.is_file());
     Ok(Setting {
-        release,
-        release_file: release_file.map(std::path::absolute).transpose()?,
-        real_core: core.executable().map(PathBuf::from),
+        release: Release::clone(&core.release),
+        release_file,
+        real_core: core.real_executable(),
         time_scale: options.time_scale,
     })
 }

@@ -7,7 +7,7 @@ use tokio::runtime::Runtime;
 
 use super::Session;
 use crate::{
-    adapter_case,
+    adapter_case, core_case, package_case,
     report::{CaseResult, Judgement},
 };
 
@@ -61,6 +61,15 @@ impl Worker {
         match &case.body {
             Body::Adapter(body) => {
                 adapter_case::run(case, body, session, &self.master, folder).await
+            }
+            Body::Core(body) => {
+                let requirement = case.covers[0].into();
+                let judged = core_case::judge(&session.core, body, requirement, &session.context);
+                Ok(core_case::conclude(case, judged.await))
+            }
+            Body::Package(body) => {
+                let judged = package_case::judge(&session.core, &body.check);
+                Ok(core_case::conclude(case, judged.await))
             }
         }
     }

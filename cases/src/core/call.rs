@@ -1,0 +1,85 @@
+use career_matrix::{Operation, Release, Transport};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::{Input, with_canary};
+
+/// One run of Core.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(default, deny_unknown_fields)]
+pub struct Call {
+    /// The catalog id, which gives the arguments, the sample and the result's schema.
+    #[schemars(with = "Option<String>")]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub operation: Option<Operation>,
+    /// Arguments to use in place of the operation's own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub args: Option<Vec<String>>,
+    /// What `--id` gets.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub schema_id: Option<String>,
+    /// What `--format` gets; beside `args`, how the output is read.
+    pub format: Format,
+    /// What stdin gets, if the operation takes a document.
+    pub input: Input,
+    /// Whether nobody reads Core's stdout.
+    pub close_stdout: bool,
+    /// How long Core may take, if not 10 seconds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub timeout_ms: Option<u64>,
+}
+
+/// Core's output formats.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+pub enum Format {
+    /// One line.
+    #[default]
+    JsonCompact,
+    /// Indented.
+    Json,
+    /// Indented, by its other name.
+    JsonPretty,
+    /// No `--format`, which means indented.
+    Unspecified,
+    /// For people.
+    Text,
+}
+
+impl Call {
+    /// `operation` on its sample.
+    pub fn of(operation: Operation) -> Self {
+        Self { operation: Some(operation), ..Self::default() }
+    }
+
+    /// The arguments, with `input` for `--input`. None if `release` lacks the operation.
+    pub fn arguments(&self, release: &Release, input: &str) -> Option<Vec<String>> {
+        if let Some(args) = &self.args {
+            return Some(args.iter().map(|word| with_canary(word)).collect());
+        }
+        let descriptor = release.descriptor(self.operation.as_ref()?)?;
+        let format = match self.format {
+            Format::JsonCompact => Some("json-compact"),
+            Format::Json => Some("json"),
+            Format::JsonPretty => Some("json-pretty"),
+            Format::Text => Some("text"),
+            Format::Unspecified => None,
+        };
+        let input = (descriptor.input_transport == Transport::Document).then_some(input);
+        let options =
+            [("--id", self.schema_id.as_deref()), ("--input", input), ("--format", format)];
+        let options =
+            options.into_iter().filter_map(|(flag, value)| Some([flag, value?])).flatten();
+        Some(descriptor.cli_path.iter().cloned().chain(options.map(with_canary)).collect())
+    }
+
+    /// The bytes for stdin, or what is wrong with `input`.
+    pub fn stdin(&self, release: &Release) -> Result<Vec<u8>, String> {
+        let descriptor =
+            self.operation.as_ref().and_then(|operation| release.descriptor(operation));
+        match descriptor.and_then(|it| Some((&it.operation_id, it.maximum_input_bytes?))) {
+            Some((operation, limit)) => self.input.render(operation, limit),
+            None => Ok(Vec::new()),
+        }
+    }
+}
