@@ -35,6 +35,9 @@ pub struct World {
     /// Where Node is, if not in the system's usual layout under `node`. It is there if anything needs it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub node: Option<String>,
+    /// Opens a loopback port, `${listener}`, that nothing may connect to.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub listens: bool,
     /// What is done to the disk once the fakes are in place.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub changes: Vec<Change>,

@@ -1,6 +1,7 @@
 use std::{
     env::consts::EXE_SUFFIX,
     fs::{self, File},
+    net::{Ipv4Addr, TcpListener},
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -36,6 +37,7 @@ pub(crate) struct Scene {
     pub(crate) start: Start,
     pub(super) time_scale: f64,
     pub(super) occupied: Vec<File>,
+    pub(super) listener: Option<TcpListener>,
 }
 
 impl Setting {
@@ -98,8 +100,16 @@ impl Scene {
         ];
         variables.into_iter().for_each(|(name, value)| stage.template.variables.set(name, value));
 
+        let listener =
+            case.stage.listens.then(|| TcpListener::bind((Ipv4Addr::LOCALHOST, 0))).transpose()?;
+        if let Some(listener) = &listener {
+            listener.set_nonblocking(true)?;
+            stage.template.variables.set("listener", format!("http://{}", listener.local_addr()?));
+        }
+
         let start = setting.start(stage.root())?;
-        let mut scene = Self { stage, start, time_scale: setting.time_scale, occupied: Vec::new() };
+        let mut scene =
+            Self { stage, start, time_scale: setting.time_scale, occupied: Vec::new(), listener };
         scene.install_cores(case)?;
         scene.install_node_and_launchers(&case.stage)?;
         case.stage.changes.iter().try_for_each(|change| scene.change(change))?;

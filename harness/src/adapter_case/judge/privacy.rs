@@ -18,6 +18,14 @@ impl Judge<'_> {
         self.errors_and_logs();
         self.children();
         self.files();
+        if self.record.scene.listener.as_ref().is_some_and(|listener| listener.accept().is_ok()) {
+            self.breach(
+                "PRV-4",
+                Check::Privacy,
+                "no use of the network",
+                "a connection to the listener",
+            );
+        }
     }
 
     fn errors_and_logs(&mut self) {
