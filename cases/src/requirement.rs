@@ -1,4 +1,4 @@
-use std::{fmt, sync::LazyLock};
+use std::{collections::BTreeMap, fmt, sync::LazyLock};
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -33,23 +33,36 @@ pub enum Level {
 #[schemars(with = "String")]
 pub struct RequirementId(&'static Requirement);
 
+#[derive(Deserialize)]
+struct File {
+    groups: BTreeMap<String, String>,
+    requirement: Vec<Requirement>,
+}
+
+static FILE: LazyLock<File> = LazyLock::new(|| {
+    toml::from_str(include_str!("../data/requirements.toml"))
+        .expect("a test checks the built-in requirements")
+});
+
 impl Requirement {
     /// Every requirement, adapters' first.
     pub fn all() -> &'static [Self] {
-        #[derive(Deserialize)]
-        struct File {
-            requirement: Vec<Requirement>,
-        }
-        static ALL: LazyLock<File> = LazyLock::new(|| {
-            toml::from_str(include_str!("../data/requirements.toml"))
-                .expect("a test checks the built-in requirements")
-        });
-        &ALL.requirement
+        &FILE.requirement
     }
 
     /// The letters before the dash, such as `UTF`.
     pub fn group(&self) -> &str {
-        self.id.split('-').next().unwrap_or_default()
+        Self::group_of(&self.id)
+    }
+
+    /// The group of the requirement with this id.
+    pub fn group_of(id: &str) -> &str {
+        id.split('-').next().unwrap_or_default()
+    }
+
+    /// What a group is about, in a word or two.
+    pub fn group_title(group: &str) -> Option<&'static str> {
+        FILE.groups.get(group).map(String::as_str)
     }
 }
 

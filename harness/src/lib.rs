@@ -14,6 +14,7 @@ mod adapter_case;
 pub mod cli;
 mod core_case;
 mod driver;
+mod gate;
 mod host;
 mod known_failures;
 mod libtest;

@@ -111,8 +111,7 @@ impl Bench {
         let strict = self.options.strict;
         match result.status {
             _ if result.fails_the_run(strict) => {
-                Err(anstream::adapter::strip_str(&terminal::explain(&result, strict).to_string())
-                    .into())
+                Err(terminal::explain_plainly(&result, strict).into())
             }
             Status::Passed => Ok(Completion::Completed),
             _ => Ok(Completion::ignored_with(result.note.as_deref().unwrap_or("not hardened"))),

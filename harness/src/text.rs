@@ -9,6 +9,10 @@ pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
         let steers = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
+        // CI runners obey these wherever in a line of the log they stand.
+        if c == '[' && (shown.ends_with("##") || shown.ends_with("##vso")) {
+            shown.push('\\');
+        }
         if c.is_control() || steers { shown.extend(c.escape_default()) } else { shown.push(c) }
     }
     shown

@@ -1,6 +1,8 @@
 //! The command line. Each subcommand has a file, and holds no logic of its own.
 
 mod list;
+mod matrix;
+mod outputs;
 mod run;
 
 use std::{
@@ -42,6 +44,9 @@ enum Command {
     Run(Box<run::Run>),
     /// Show the cases
     List(list::List),
+    /// Plan a CI matrix, or gate on its reports
+    #[command(subcommand)]
+    Matrix(matrix::Matrix),
     /// Serve the Rust adapter over the driver protocol, on stdin and stdout
     Driver,
 }
@@ -51,6 +56,7 @@ pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Run(run) => run.execute(),
         Command::List(list) => list.execute(),
+        Command::Matrix(matrix) => matrix.execute(),
         Command::Driver => serve_driver(),
     };
     outcome.unwrap_or_else(|error| {
@@ -85,7 +91,12 @@ fn interruption() -> Result<CancellationToken> {
 /// Replaces `path` in one step, so that a reader never finds half a file.
 fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
     let write = || -> io::Result<()> {
-        let folder = std::path::absolute(path)?.with_file_name("");
+        // Renaming over a device, a pipe or a link would put a file in its place.
+        if path.metadata().is_ok_and(|it| !it.is_file()) {
+            return std::fs::write(path, contents);
+        }
+        let path = std::fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let folder = path.with_file_name("");
         std::fs::create_dir_all(&folder)?;
         let mut file =
             tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;

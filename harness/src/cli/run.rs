@@ -4,12 +4,13 @@ use anyhow::Result;
 use career_cases::Subject;
 use career_matrix::Target;
 
+use super::outputs::Outputs;
 use crate::{
     core_case::FAKE,
     host::Host,
     known_failures,
     report::{
-        Report, Status, Verdict, coverage_lines,
+        Overview, Report, Status, Verdict, coverage_lines,
         terminal::{self, Progress},
     },
     run::{self, Options, Selection, Session},
@@ -37,24 +38,24 @@ pub(super) struct Run {
     /// Record this run's failures in a known-failures file, keeping its reasons and comments
     #[arg(long, value_name = "FILE")]
     write_known_failures: Option<PathBuf>,
-    /// Write the report as JSON
-    #[arg(long, value_name = "FILE")]
-    json: Option<PathBuf>,
+    #[command(flatten)]
+    outputs: Outputs,
 }
 
 impl Run {
-    pub(super) fn execute(self) -> Result<ExitCode> {
+    pub(super) fn execute(mut self) -> Result<ExitCode> {
         let started = Instant::now();
         self.expect_target.map_or(Ok(()), |target| Host::here().expect(target))?;
+        self.outputs.check(&[])?;
         let suite = Selection::load(&self.options.cases)?;
-        let mut cases = self.selection.apply(&suite)?;
         // The fake says nothing about somebody else's adapter, unless a filter asks for it.
         if self.options.adapter.is_some()
             && self.options.core == FAKE
             && self.selection.filters.is_empty()
         {
-            cases.retain(|case| case.subject() == Subject::Adapter);
+            self.selection.subject = Some(Subject::Adapter);
         }
+        let cases = self.selection.apply(&suite)?;
         let session = Session::open(self.options, &suite, super::interruption()?)?;
 
         let core = if session.setting.real_core.is_some() { "real" } else { "fake" };
@@ -81,13 +82,7 @@ impl Run {
         if self.coverage {
             terminal::print(coverage_lines::table(&report.requirements));
         }
-        terminal::print(terminal::summary(&report));
-        if let Some(path) = &self.json {
-            super::write_atomically(
-                path,
-                format!("{}\n", serde_json::to_string_pretty(&report)?).as_bytes(),
-            )?;
-        }
+        self.outputs.publish(&report, &Overview::of_run(&report), terminal::summary(&report))?;
         if let Some(path) = &self.write_known_failures {
             let text = known_failures::updated(path, &report, &suite, &session.setting.release)?;
             super::write_atomically(path, text.as_bytes())?;

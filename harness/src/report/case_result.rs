@@ -146,6 +146,13 @@ impl CaseResult {
         matches!(self.status, Status::Unsupported | Status::Error)
     }
 
+    /// What is most worth saying about it, in one line.
+    pub(crate) fn gist(&self) -> String {
+        let gravest = self.findings.iter().min_by_key(|finding| finding.level);
+        let found = gravest.map(|it| format!("expected {}; seen {}", it.expected, it.seen));
+        self.note.clone().or(found).unwrap_or_default()
+    }
+
     /// Orders the repeats of one case, the worst highest.
     pub(crate) fn severity(&self) -> impl Ord + use<> {
         (self.status == Status::Error, self.fails_the_run(false), self.findings.len())
@@ -154,7 +161,9 @@ impl CaseResult {
     /// Whether it makes the verdict `fail`.
     pub fn fails_the_run(&self, strict: bool) -> bool {
         match self.status {
-            Status::Failed => self.findings.iter().any(|finding| finding.level.counts(strict)),
+            Status::Failed => {
+                self.level.counts(strict) || self.findings.iter().any(|it| it.level.counts(strict))
+            }
             status => status == Status::Error,
         }
     }

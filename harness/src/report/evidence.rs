@@ -8,6 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
+use crate::text::count;
+
 /// Whether the harness ran on the hardware and system that it was built for.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
@@ -101,6 +103,22 @@ impl Scope {
         let hash =
             ids.iter().fold(Sha256::new(), |hash, id| hash.chain_update(id).chain_update("\n"));
         hex::encode(hash.finalize())
+    }
+}
+
+impl fmt::Display for Scope {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let subjects = self.subjects.iter().map(|subject| match subject {
+            Subject::Adapter => "adapter",
+            Subject::Core => "Core",
+        });
+        let noun = format!("{} case", subjects.collect::<Vec<_>>().join(" and "));
+        write!(
+            f,
+            "{}{}",
+            count(self.cases, &noun),
+            if self.slow { ", the slow ones too" } else { "" }
+        )
     }
 }
 

@@ -5,14 +5,12 @@ use career_cases::Suite;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, Core, Coverage, Execution, Scope, Status};
+use super::{CaseResult, Core, Coverage, Execution, Scope, Status, Tone};
 use crate::{
     host::Host,
     run::{Selection, Session},
     text::{count, excerpt},
 };
-
-const FORMAT: u32 = 1;
 
 /// What one run found.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -79,7 +77,19 @@ pub struct Adapter {
     pub version: String,
 }
 
+impl Verdict {
+    /// How it is announced.
+    pub(crate) fn banner(self) -> (Tone, &'static str) {
+        match self {
+            Self::Pass => (Tone::Good, "PASS"),
+            Self::Fail => (Tone::Bad, "FAIL"),
+        }
+    }
+}
+
 impl Report {
+    pub(super) const FORMAT: u32 = 1;
+
     pub(crate) fn new(
         session: &Session,
         suite: &Suite,
@@ -92,7 +102,7 @@ impl Report {
         let strict = session.options.strict;
         let failed = cases.iter().any(|case| case.fails_the_run(strict));
         let mut report = Self {
-            format: FORMAT,
+            format: Self::FORMAT,
             verdict: if failed { Verdict::Fail } else { Verdict::Pass },
             complete: false,
             target: host.target_key().to_owned(),
@@ -121,12 +131,34 @@ impl Report {
             cases,
         };
         report.complete = report.not_certified().is_empty();
+        report.make_printable();
         Ok(report)
     }
 
     /// The cases with this status.
     pub fn with_status(&self, status: Status) -> impl Iterator<Item = &CaseResult> {
         self.cases.iter().filter(move |case| case.status == status)
+    }
+
+    /// What was tested on `machine`, as the verdict's line says it.
+    pub(crate) fn subject(&self, machine: &str) -> String {
+        let (Adapter { name, version }, release) = (&self.adapter, &self.release);
+        format!("{name} {version} with Core {release} on {machine}, {} cases", self.levels())
+    }
+
+    /// The levels that counted.
+    pub(crate) fn levels(&self) -> &'static str {
+        if self.strict { "required and hardened" } else { "required" }
+    }
+
+    /// How it ran: natively, or under what.
+    pub(crate) fn manner(&self) -> String {
+        match self.execution {
+            Execution::Native => "natively".to_owned(),
+            Execution::Emulated => {
+                format!("under {}", self.emulator.as_deref().unwrap_or("an emulator"))
+            }
+        }
     }
 
     /// What this run leaves open, each as a phrase.

@@ -10,7 +10,7 @@ use anstyle::{AnsiColor, Style};
 use career_cases::RequirementId;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
-use super::{CaseResult, Report, Status, Verdict};
+use super::{CaseResult, Outcome, Overview, Report, Status, Tone};
 use crate::text::count;
 
 pub(super) const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -58,16 +58,22 @@ impl Progress {
 }
 
 fn label(result: &CaseResult, strict: bool) -> (Style, &'static str) {
-    match result.status {
-        Status::Passed if result.findings.is_empty() => (GOOD, "passed"),
-        Status::Passed => (WARY, "passed, but"),
-        Status::Failed if result.fails_the_run(strict) => (BAD, "failed"),
-        Status::Failed => (WARY, "not hardened"),
-        Status::KnownFailure => (WARY, "known failure"),
-        Status::Unsupported => (WARY, "unsupported"),
-        Status::NotApplicable => (DIM, "not applicable"),
-        Status::Error => (BAD, "error"),
+    let outcome = Outcome::of(result, strict);
+    (style(outcome.tone()), outcome.label())
+}
+
+pub(crate) fn style(tone: Tone) -> Style {
+    match tone {
+        Tone::Quiet => DIM,
+        Tone::Good => GOOD,
+        Tone::Wary => WARY,
+        Tone::Bad => BAD,
     }
+}
+
+/// [`explain`] without its colours.
+pub(crate) fn explain_plainly(result: &CaseResult, strict: bool) -> String {
+    anstream::adapter::strip_str(&explain(result, strict).to_string()).to_string()
 }
 
 /// A case that went wrong, laid out like a compiler's error.
@@ -134,19 +140,17 @@ pub(crate) fn summary(report: &Report) -> impl fmt::Display {
         let took = Duration::from_millis(report.duration_ms).as_secs_f64();
         write!(f, "\n{}", super::coverage_lines::standings(&report.requirements))?;
         writeln!(f, "{} in {took:.1} s: {counts}", count(report.cases.len(), "case"))?;
+        write!(f, "{}", verdict_line(&Overview::of_run(report)))
+    })
+}
 
-        let (style, word) =
-            if report.verdict == Verdict::Pass { (GOOD, "PASS") } else { (BAD, "FAIL") };
-        let level = if report.strict { "required and hardened" } else { "required" };
-        let Report { adapter, release, target, .. } = report;
-        write!(
-            f,
-            "{style}{word}{style:#}: {} {} with Core {release} on {target}, {level} cases",
-            adapter.name, adapter.version
-        )?;
-        let gaps = report.not_certified();
-        if !gaps.is_empty() {
-            write!(f, "; {WARY}not certified{WARY:#}: {}", gaps.join("; "))?;
+/// The last line of a run or a merge.
+pub(crate) fn verdict_line(overview: &Overview<'_>) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        let (tone, word) = overview.verdict.banner();
+        write!(f, "{0}{word}{0:#}: {1}", style(tone), overview.subject)?;
+        if !overview.gaps.is_empty() {
+            write!(f, "; {WARY}not certified{WARY:#}: {}", overview.gaps.join("; "))?;
         }
         writeln!(f)
     })

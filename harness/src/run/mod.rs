@@ -8,7 +8,7 @@ mod worker;
 
 pub(crate) use options::Options;
 pub(crate) use schedule::{default_jobs, run_all};
-pub(crate) use selection::Selection;
+pub(crate) use selection::{Partition, Selection};
 pub(crate) use session::Session;
 pub(crate) use worker::Worker;
 

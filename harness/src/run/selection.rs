@@ -1,7 +1,7 @@
 use std::{fmt, path::PathBuf, str::FromStr};
 
 use anyhow::{Context, Result, bail, ensure};
-use career_cases::{Case, Suite};
+use career_cases::{Case, Subject, Suite};
 use globset::{Glob, GlobMatcher};
 use sha2::{Digest, Sha256};
 
@@ -17,6 +17,9 @@ pub(crate) struct Selection {
     /// Also take the cases that wait out a long default
     #[arg(long)]
     pub(crate) slow: bool,
+    /// Take only the cases that test this.
+    #[arg(skip)]
+    pub(crate) subject: Option<Subject>,
 }
 
 impl Selection {
@@ -44,6 +47,7 @@ impl Selection {
         let cases: Vec<&Case> = suite
             .cases()
             .filter(|case| self.slow || !case.slow)
+            .filter(|case| self.subject.is_none_or(|subject| case.subject() == subject))
             .filter(|case| {
                 self.filters.is_empty() || self.filters.iter().any(|it| it.matches(case))
             })
