@@ -78,23 +78,28 @@ impl Child {
         cancel: &CancellationToken,
         on_stdout: impl FnMut(&mut Vec<u8>) -> ControlFlow<()>,
     ) -> Outcome {
-        let Self { mut tree, mut pipes } = self;
+        // stdin stays open until the input is whole or the tree has been ended, even by a drop:
+        // closing it sooner would hand the child half a document as if that were all.
+        let mut stdin = Some(self.pipes.stdin);
+        let (mut out_pipe, mut err_pipe) = (self.pipes.stdout, self.pipes.stderr);
+        let mut tree = self.tree;
         let (mut stdout, mut stderr) = (Vec::new(), Vec::new());
         let (mut input_delivered, mut stragglers) = (false, false);
         let ending = {
-            // The streams outlive the stop below: closing stdin first would hand a child that is
-            // being stopped half a document as if it were whole.
             let mut streams = pin!(async {
                 let feed = async {
-                    input_delivered = feed(pipes.stdin, input).await;
+                    if let Some(pipe) = &mut stdin {
+                        input_delivered = feed(pipe, input).await;
+                    }
+                    stdin = None;
                     Ok(())
                 };
                 let out = Ceiling { bytes: bounds.stdout, passed: Stop::StdoutOverflow };
                 let err = Ceiling { bytes: bounds.stderr, passed: Stop::StderrOverflow };
                 tokio::try_join!(
                     feed,
-                    out.drain(&mut pipes.stdout, &mut stdout, on_stdout),
-                    err.drain(&mut pipes.stderr, &mut stderr, keep),
+                    out.drain(&mut out_pipe, &mut stdout, on_stdout),
+                    err.drain(&mut err_pipe, &mut stderr, keep),
                 )
                 .map(drop)
             });

@@ -14,7 +14,8 @@ const VANISH: Duration = Duration::from_millis(500);
 /// A child and its descendants. Dropping it kills them all at once, with or without a runtime.
 pub struct Tree {
     group: os::Group,
-    /// Once the tree is gone its id may be anyone's, so it is never signalled again.
+    /// Once the tree is gone its id may be anyone's, so it is never signalled again. Whatever reaps
+    /// the child therefore looks at once, however long the caller then keeps this.
     gone: bool,
 }
 
@@ -25,12 +26,14 @@ impl Tree {
 
     /// Waits for the child itself. Its descendants may still be running.
     pub async fn wait(&mut self) -> io::Result<ExitStatus> {
-        self.group.wait().await
+        let status = self.group.wait().await;
+        self.is_gone();
+        status
     }
 
     /// Whether the child itself is still running.
     pub fn is_running(&mut self) -> bool {
-        self.group.leader_is_running()
+        !self.is_gone() && self.group.leader_is_running()
     }
 
     /// Sends SIGTERM to the child alone, as a careless host would. Returns whether it was
