@@ -1,4 +1,4 @@
-use std::collections::HashSet;
+use std::{collections::HashSet, ptr};
 
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
@@ -35,7 +35,8 @@ pub fn bundle(text: &str, file_name: &str) -> Result<(), Error> {
 struct Links<'a> {
     /// Each with the schema that its `#` stands for.
     references: Vec<(&'a Value, &'a Value)>,
-    anchors: HashSet<&'a str>,
+    /// Each with the address of that schema, since an anchor is not seen from under another `$id`.
+    anchors: HashSet<(&'a str, *const Value)>,
 }
 
 impl<'a> Links<'a> {
@@ -47,7 +48,9 @@ impl<'a> Links<'a> {
         for (keyword, value) in schema.as_object().into_iter().flatten() {
             match (keyword.as_str(), value) {
                 ("$ref" | "$dynamicRef", _) => self.references.push((value, base)),
-                ("$anchor" | "$dynamicAnchor", _) => self.anchors.extend(value.as_str()),
+                ("$anchor" | "$dynamicAnchor", Value::String(name)) => {
+                    self.anchors.insert((name, ptr::from_ref(base)));
+                }
                 // Only a schema can be named `$ref`: text there would be read as a reference.
                 (keyword, Value::Object(named))
                     if NAME_MAPS.contains(&keyword) && !named.values().any(Value::is_string) =>
@@ -62,6 +65,8 @@ impl<'a> Links<'a> {
     fn resolves(&self, reference: &Value, base: &Value) -> bool {
         let fragment = reference.as_str().and_then(|reference| reference.strip_prefix('#'));
         let fragment = fragment.and_then(|text| percent_decode_str(text).decode_utf8().ok());
-        fragment.is_some_and(|to| base.pointer(&to).is_some() || self.anchors.contains(&*to))
+        fragment.is_some_and(|to| {
+            base.pointer(&to).is_some() || self.anchors.contains(&(&*to, ptr::from_ref(base)))
+        })
     }
 }
