@@ -6,7 +6,12 @@ use std::{
     time::Duration,
 };
 
-use career_adapter::{Career, Error, ErrorCode::InvalidRequest, Mode, Operation, Request};
+use career_adapter::{
+    Career, Error,
+    ErrorCode::{Cancelled, InvalidRequest},
+    Mode, Operation, Request,
+};
+use tokio::task::spawn_blocking;
 
 const BOM: &str = "\u{feff}";
 
@@ -31,14 +36,16 @@ pub(crate) struct Call {
 impl Call {
     pub(crate) async fn run(self, career: &Career) -> io::Result<ExitCode> {
         // Read first: until there is a child to end, Ctrl-C should keep its usual meaning.
-        let result = match self.request(career) {
-            Ok(request) => {
-                career.call(request.cancel_on(process_boundary::cancel_on_interrupt()?)).await
-            }
-            Err(error) => Err(error),
+        let request = self.request(career);
+        let interrupted = process_boundary::cancel_on_interrupt()?;
+        let result = async {
+            let output = career.call(request?.cancel_on(interrupted.clone())).await?;
+            // On a thread, so that Ctrl-C still works while nobody is reading our output.
+            let printed = spawn_blocking(move || writeln!(io::stdout(), "{}", output.as_str()));
+            interrupted.run_until_cancelled(printed).await.ok_or(Error::from(Cancelled))
         };
-        match result {
-            Ok(output) => writeln!(io::stdout(), "{}", output.as_str()).map(|()| ExitCode::SUCCESS),
+        match result.await {
+            Ok(printed) => printed?.map(|()| ExitCode::SUCCESS),
             Err(error) => writeln!(io::stderr(), "{}", serde_json::to_string(&error)?)
                 .map(|()| ExitCode::FAILURE),
         }

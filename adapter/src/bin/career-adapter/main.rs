@@ -3,7 +3,11 @@
 mod call;
 mod doctor;
 
-use std::{io, path::PathBuf, process::ExitCode};
+use std::{
+    io::{self, Write},
+    path::PathBuf,
+    process::ExitCode,
+};
 
 use career_adapter::{Career, Release};
 use clap::{Parser, Subcommand};
@@ -34,17 +38,15 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
-    runtime.and_then(|runtime| run(cli, &runtime)).unwrap_or_else(|error| {
+    run(Cli::parse()).unwrap_or_else(|error| {
         if error.kind() != io::ErrorKind::BrokenPipe {
-            eprintln!("error: {error}");
+            let _ = writeln!(io::stderr(), "error: {error}");
         }
         ExitCode::FAILURE
     })
 }
 
-fn run(cli: Cli, runtime: &tokio::runtime::Runtime) -> io::Result<ExitCode> {
+fn run(cli: Cli) -> io::Result<ExitCode> {
     let mut builder = Career::builder();
     if let Some(release) = cli.release {
         builder = builder.release(release);
@@ -55,8 +57,12 @@ fn run(cli: Cli, runtime: &tokio::runtime::Runtime) -> io::Result<ExitCode> {
     if let Some(url) = cli.registry {
         builder = builder.registry(url);
     }
-    match cli.command {
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+    let status = match cli.command {
         Command::Call(call) => runtime.block_on(call.run(&builder.build())),
         Command::Doctor => runtime.block_on(doctor::run(&builder.build())),
-    }
+    };
+    // An interrupted write to stdout may never finish.
+    runtime.shutdown_background();
+    status
 }
