@@ -31,13 +31,16 @@ mod install;
 pub mod journal;
 mod os;
 mod play;
+mod registry;
 mod script;
 mod stage;
+mod trials;
 
 pub use answer::Answer;
 pub use install::Packages;
 pub use os::set_executable;
 pub use play::run_if_staged;
+pub use registry::Registry;
 pub use script::{
     Action, Bytes, Descendant, Edit, Faults, Reply, Role, Script, Signal, Stream, Variables,
 };

@@ -1,13 +1,7 @@
 //! The library, the session and the program, against the fake Core.
 
-/// The async functions of the calling module that are tests.
-macro_rules! trials {
-    ($($(#[$only:meta])? $name:ident,)*) => {
-        pub(crate) fn trials() -> Vec<libtest_mimic::Trial> {
-            vec![$($(#[$only])? crate::trial(concat!(module_path!(), "::", stringify!($name)), $name),)*]
-        }
-    };
-}
+#[macro_use]
+extern crate fake_career;
 
 mod commands;
 mod library;
@@ -20,7 +14,7 @@ mod world;
 
 use std::process::ExitCode;
 
-use libtest_mimic::{Arguments, Trial};
+use libtest_mimic::Arguments;
 
 fn main() -> ExitCode {
     fake_career::run_if_staged();
@@ -34,11 +28,4 @@ fn main() -> ExitCode {
         workflow::trials(),
     ];
     libtest_mimic::run(&Arguments::from_args(), modules.into_iter().flatten().collect()).exit_code()
-}
-
-fn trial(path: &str, test: impl AsyncFnOnce() + Send + 'static) -> Trial {
-    Trial::test(path.trim_start_matches("agent::"), || {
-        tokio::runtime::Builder::new_current_thread().enable_all().build()?.block_on(test());
-        Ok(())
-    })
 }

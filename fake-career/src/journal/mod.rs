@@ -58,6 +58,24 @@ impl Journal {
         self.entries().map(Process::group)
     }
 
+    /// The first fake that is `wanted`, as soon as there is one. This blocks, and gives up only
+    /// after a time that no working machine needs.
+    pub fn wait_for(&self, wanted: impl Fn(&Process) -> bool) -> io::Result<Process> {
+        let deadline = Instant::now() + Duration::from_secs(30);
+        loop {
+            match self.processes()?.into_iter().find(&wanted) {
+                Some(process) => return Ok(process),
+                None if Instant::now() < deadline => thread::sleep(POLL),
+                None => return Err(io::ErrorKind::TimedOut.into()),
+            }
+        }
+    }
+
+    /// The fakes that are running now.
+    pub fn survivors(&self) -> io::Result<Vec<Process>> {
+        Ok(self.processes()?.into_iter().filter(|process| self.is_alive(process)).collect())
+    }
+
     /// The bytes that `process` read from its stdin.
     pub fn stdin(&self, process: &Process) -> Vec<u8> {
         fs::read(self.stdin_file(&process.id)).unwrap_or_default()
