@@ -1,4 +1,4 @@
-use std::{ffi::OsString, path::PathBuf, sync::Arc};
+use std::{ffi::OsString, fmt, path::PathBuf, sync::Arc};
 
 use tokio::sync::Semaphore;
 
@@ -22,7 +22,7 @@ const DEFAULT_MAX_CHILDREN: usize = 32;
 ///     .build();
 /// # let _ = career;
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 #[must_use]
 pub struct Builder {
     host: Host,
@@ -111,5 +111,13 @@ impl Builder {
     /// Finishes. Nothing is searched for or run until the first call.
     pub fn build(self) -> Career {
         Career::with(self.host, self.environment.unwrap_or_else(Environment::of_this_process))
+    }
+}
+
+/// Leaves out the paths, and the registry's address, which may hold a password.
+impl fmt::Debug for Builder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let release = format_args!("{}", self.host.release.version);
+        f.debug_struct("Builder").field("release", &release).finish_non_exhaustive()
     }
 }

@@ -1,11 +1,11 @@
-use std::{fmt, path::PathBuf, sync::Arc};
+use std::{fmt, future, path::PathBuf, sync::Arc};
 
-use career_matrix::Descriptor;
+use career_matrix::{Descriptor, Transport};
 use process_boundary::Child;
 
 use crate::{
-    Builder, CancellationToken, Diagnosis, Environment, Error, Operation, Output, Release, Request,
-    Source, Standby,
+    Builder, CancellationToken, Diagnosis, Environment, Error, ErrorCode, Operation, Output,
+    Release, Request, Source, Standby,
     check::{self, Limits},
     host::Host,
     request::{self, Patience},
@@ -49,29 +49,31 @@ impl Career {
     pub async fn call(&self, request: Request) -> Result<Output, Error> {
         let descriptor = request.descriptor(self.release())?;
         let arguments = request::arguments(descriptor, request.schema_id());
-        let mut retried = false;
-        loop {
-            let route = self.resolver.route(&request.patience).await?;
-            let _slot = self.resolver.host.slot(&request.patience.cancel).await?;
-            match self.resolver.spawn(&route, &arguments) {
-                Ok(child) => return self.finish(child, descriptor, &request).await,
-                Err(failure) if failure.worth_retrying && !retried => retried = true,
-                Err(failure) => return Err(failure.error),
-            }
-        }
+        let turn = || self.resolver.host.slot(&request.patience.cancel);
+        let (_, child, _slot) = self.start(&arguments, &request.patience, turn).await?;
+        self.finish(child, descriptor, &request).await
     }
 
     /// Finds and probes Core now, so that the first call is as quick as the rest.
     pub async fn ready(&self) -> Result<Source, Error> {
-        Ok(self.fresh_route().await?.source)
+        let patience = Patience::default();
+        let mut route = self.resolver.route(&patience).await?;
+        if !self.resolver.vouches_for(&route) {
+            route = self.resolver.route(&patience).await?;
+        }
+        Ok(route.source)
     }
 
     /// Starts `operation`'s process before its document exists. See [`Standby`].
     pub async fn start_ahead(&self, operation: Operation) -> Result<Standby, Error> {
         let descriptor = request::descriptor(&operation, self.release())?;
-        let route = self.fresh_route().await?;
+        if descriptor.input_transport != Transport::Document {
+            let flaw = "Only an operation that waits for a document can be started ahead.";
+            return Err(ErrorCode::InvalidRequest.because(flaw));
+        }
         let arguments = request::arguments(descriptor, None);
-        let child = self.resolver.spawn(&route, &arguments).map_err(|failure| failure.error)?;
+        let at_once = || future::ready(Ok(()));
+        let (route, child, ()) = self.start(&arguments, &Patience::default(), at_once).await?;
         Ok(Standby::new(self.clone(), operation, route, child))
     }
 
@@ -87,13 +89,24 @@ impl Career {
         self.resolver.acquire(cancel).await
     }
 
-    async fn fresh_route(&self) -> Result<Arc<Route>, Error> {
-        let patience = Patience::default();
-        let route = self.resolver.route(&patience).await?;
-        if self.resolver.vouches_for(&route) {
-            return Ok(route);
+    /// Starts a child of a probed route once its `turn` has come. A route that has changed, or an
+    /// automatic one that will not start, is searched for again, once.
+    async fn start<Turn, Waiting: Future<Output = Result<Turn, Error>>>(
+        &self,
+        arguments: &[&str],
+        patience: &Patience,
+        turn: impl Fn() -> Waiting,
+    ) -> Result<(Arc<Route>, Child, Turn), Error> {
+        let mut retried = false;
+        loop {
+            let route = self.resolver.route(patience).await?;
+            let turn = turn().await?;
+            match self.resolver.spawn(&route, arguments) {
+                Ok(child) => return Ok((route, child, turn)),
+                Err(failure) if failure.worth_retrying && !retried => retried = true,
+                Err(failure) => return Err(failure.error),
+            }
         }
-        self.resolver.route(&patience).await
     }
 
     /// Hands the request's input to its started process, and judges what comes back.

@@ -5,7 +5,7 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 use crate::{CancellationToken, Environment, Error, ErrorCode, Release};
 
 /// What the host has chosen, apart from its environment.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) struct Host {
     pub(crate) release: Release,
     pub(crate) executable: Option<PathBuf>,
@@ -17,7 +17,7 @@ pub(crate) struct Host {
 }
 
 /// Where something is that the adapter can also look for.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub(crate) enum Place {
     Search,
     At(PathBuf),
@@ -37,10 +37,18 @@ impl Host {
         &self,
         cancel: &CancellationToken,
     ) -> Result<SemaphorePermit<'_>, Error> {
-        tokio::select! {
-            biased;
-            () = cancel.cancelled() => Err(ErrorCode::Cancelled.into()),
-            slot = self.slots.acquire() => slot.map_err(|_| ErrorCode::InternalError.into()),
-        }
+        slot(&self.slots, cancel).await
+    }
+}
+
+/// Waits for one of `slots`, unless `cancel` fires first.
+pub(crate) async fn slot<'a>(
+    slots: &'a Semaphore,
+    cancel: &CancellationToken,
+) -> Result<SemaphorePermit<'a>, Error> {
+    tokio::select! {
+        biased;
+        () = cancel.cancelled() => Err(ErrorCode::Cancelled.into()),
+        slot = slots.acquire() => slot.map_err(|_| ErrorCode::InternalError.into()),
     }
 }

@@ -51,7 +51,7 @@ impl Standby {
         let Self { career, operation, route, mut child } = self;
         let descriptor = request.descriptor(career.release())?;
         let slot = career.resolver.host.slot(&request.patience.cancel).await?;
-        let fits = request.operation == operation && !request.stdin().is_empty();
+        let fits = request.operation == operation;
         if fits && child.is_running() && career.resolver.vouches_for(&route) {
             return career.finish(child, descriptor, &request).await;
         }

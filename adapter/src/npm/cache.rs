@@ -58,15 +58,18 @@ impl Cache {
     }
 
     pub(super) fn trust(&self) -> Result<(), Error> {
-        fs::write(self.marker(), "").map_err(unusable)
+        fs::create_dir_all(self.npm_folder())
+            .and_then(|()| fs::write(self.marker(), ""))
+            .map_err(unusable)
     }
 
     pub(super) fn distrust(&self) {
         let _ = fs::remove_file(self.marker());
     }
 
+    /// Inside what it vouches for, so that removing the one removes the other.
     fn marker(&self) -> PathBuf {
-        self.folder.join("finished")
+        self.npm_folder().join("finished")
     }
 }
 

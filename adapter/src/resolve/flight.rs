@@ -1,7 +1,11 @@
 use std::sync::Arc;
 
 use futures_util::future::{BoxFuture, FutureExt, Shared};
-use tokio::{sync::watch, time::sleep};
+use tokio::{
+    runtime::{self, Handle},
+    sync::watch,
+    time::sleep,
+};
 
 use super::Diagnosis;
 use crate::{CancellationToken, ErrorCode, request::Patience};
@@ -13,6 +17,7 @@ use crate::{CancellationToken, ErrorCode, request::Patience};
 pub(super) struct Flight {
     search: Shared<BoxFuture<'static, Diagnosis>>,
     controls: Controls,
+    runtime: runtime::Id,
 }
 
 /// What a search shares with those who wait for it.
@@ -46,11 +51,13 @@ impl Flight {
         F: Future<Output = Diagnosis> + Send + 'static,
     {
         let controls = Controls::default();
-        Arc::new(Self { search: search(controls.clone()).boxed().shared(), controls })
+        let search = search(controls.clone()).boxed().shared();
+        Arc::new(Self { search, controls, runtime: Handle::current().id() })
     }
 
-    pub(super) fn has_landed(&self) -> bool {
-        self.search.peek().is_some()
+    /// Its children's pipes belong to one runtime, which may stop while another is still waiting.
+    pub(super) fn can_be_joined(&self) -> bool {
+        self.search.peek().is_none() && self.runtime == Handle::current().id()
     }
 
     pub(super) async fn wait(self: Arc<Self>, patience: &Patience) -> Diagnosis {
@@ -66,7 +73,7 @@ impl Flight {
             }
         };
         let mut misses = Vec::new();
-        if let Some(Self { search, controls }) = Arc::into_inner(self) {
+        if let Some(Self { search, controls, .. }) = Arc::into_inner(self) {
             controls.cancel.cancel();
             misses = search.await.misses;
             // The search knows only that it was cancelled, not that we ran out of time.

@@ -1,11 +1,13 @@
 use std::{ops::Deref, time::Duration};
 
 use futures_util::future::join_all;
+use tokio::sync::Semaphore;
 
-use super::{Resolver, route::Candidate};
+use super::{Resolver, flight::Controls, route::Candidate};
 use crate::{
     CancellationToken, Error, ErrorCode, Mode, Operation, Output,
     check::{self, Limits},
+    host::{self, Host},
     request,
 };
 
@@ -26,10 +28,19 @@ impl Deref for Route {
 pub(super) async fn probe(
     candidate: Candidate,
     resolver: &Resolver,
-    cancel: &CancellationToken,
+    controls: &Controls,
 ) -> Result<Route, Error> {
-    let probe = Probe { candidate: &candidate, resolver, cancel: cancel.child_token() };
-    let release = &resolver.host.release;
+    let Host { release, slots, .. } = &*resolver.host;
+    // Waiting behind other calls is no fault of the candidate's, so it all comes before the clock.
+    controls.stop_the_clock();
+    let first = host::slot(slots, &controls.cancel).await?;
+    let spare: Vec<_> =
+        release.probed_bundles.iter().skip(1).map_while(|_| slots.try_acquire().ok()).collect();
+    controls.restart_the_clock();
+
+    let slots = Semaphore::new(first.num_permits() + spare.len());
+    let probe =
+        Probe { candidate: &candidate, resolver, slots, cancel: controls.cancel.child_token() };
     check::catalog(probe.ask(Operation::CoreOperations, None).await?.as_str(), release)?;
 
     // The first failure cancels the others, and each is waited for so that none outlives the call.
@@ -50,6 +61,8 @@ pub(super) async fn probe(
 struct Probe<'a> {
     candidate: &'a Candidate,
     resolver: &'a Resolver,
+    /// Its share of the host's.
+    slots: Semaphore,
     cancel: CancellationToken,
 }
 
@@ -58,7 +71,7 @@ impl Probe<'_> {
         let Resolver { host, child_environment, .. } = self.resolver;
         let descriptor = request::descriptor(&operation, &host.release)?;
         let limits = Limits::new(descriptor, Mode::Managed);
-        let _slot = host.slot(&self.cancel).await?;
+        let _slot = host::slot(&self.slots, &self.cancel).await?;
         let child =
             self.candidate.spawn(&request::arguments(descriptor, schema_id), child_environment)?;
         let outcome = child.run(&[], limits.bounds(Duration::MAX), &self.cancel).await;

@@ -24,8 +24,6 @@ pub(crate) struct Resolver {
 struct State {
     route: Option<Arc<Route>>,
     flight: Weak<Flight>,
-    /// A source whose route would not start, for the next search to pass over.
-    failed: Option<Source>,
 }
 
 /// Why a route started no child. No document has been sent.
@@ -51,13 +49,16 @@ impl Resolver {
 
     /// The remembered route, or else the result of a search that is shared with other callers.
     pub(crate) async fn route(self: &Arc<Self>, patience: &Patience) -> Result<Arc<Route>, Error> {
+        if patience.cancel.is_cancelled() {
+            return Err(ErrorCode::Cancelled.into());
+        }
         let flight = {
             let mut state = self.state();
             if let Some(route) = &state.route {
                 return Ok(route.clone());
             }
-            let joined = state.flight.upgrade().filter(|flight| !flight.has_landed());
-            let flight = joined.unwrap_or_else(|| self.take_off(state.failed.take()));
+            let joined = state.flight.upgrade().filter(|flight| flight.can_be_joined());
+            let flight = joined.unwrap_or_else(|| self.take_off());
             state.flight = Arc::downgrade(&flight);
             flight
         };
@@ -65,7 +66,7 @@ impl Resolver {
     }
 
     pub(crate) async fn diagnose(self: &Arc<Self>, patience: &Patience) -> Diagnosis {
-        self.take_off(None).wait(patience).await
+        self.take_off().wait(patience).await
     }
 
     pub(crate) async fn acquire(&self, cancel: CancellationToken) -> Result<PathBuf, Error> {
@@ -76,7 +77,7 @@ impl Resolver {
     /// Whether `route` is still what was probed. If not, it is forgotten.
     pub(crate) fn vouches_for(&self, route: &Arc<Route>) -> bool {
         if !route.is_unchanged() {
-            self.forget(route, None);
+            self.forget(route);
             return false;
         }
         self.state().route.as_ref().is_some_and(|ours| ours.location() == route.location())
@@ -95,12 +96,11 @@ impl Resolver {
             Some(Ok(child)) => return Ok(child),
             Some(Err(error @ SpawnError::Exhausted(_))) => (error.into(), false),
             Some(Err(error)) => {
-                let failed = Some(route.source).filter(|source| *source != Source::Explicit);
-                self.forget(route, failed);
-                (error.into(), failed.is_some())
+                self.forget(route);
+                (error.into(), route.source != Source::Explicit)
             }
             None => {
-                self.forget(route, None);
+                self.forget(route);
                 let changing =
                     "The Career Core executable keeps changing. Call again once it is installed.";
                 (ErrorCode::ExecutableUnavailable.because(changing), true)
@@ -109,23 +109,21 @@ impl Resolver {
         Err(NotStarted { error, worth_retrying })
     }
 
-    fn take_off(self: &Arc<Self>, failed: Option<Source>) -> Arc<Flight> {
+    fn take_off(self: &Arc<Self>) -> Arc<Flight> {
         let resolver = self.clone();
         Flight::new(|controls| async move {
-            let diagnosis = Search::new(&resolver, &controls).run(failed).await;
+            let diagnosis = Search::new(&resolver, &controls).run().await;
             if let Ok(route) = &diagnosis.outcome {
-                resolver.state().route = Some(route.clone());
+                // In one step, so that whoever finds this route stale cannot join this flight.
+                *resolver.state() = State { route: Some(route.clone()), flight: Weak::new() };
             }
             diagnosis
         })
     }
 
     /// Another caller may already have replaced `route`, and then its successor stays.
-    fn forget(&self, route: &Arc<Route>, failed: Option<Source>) {
-        let mut state = self.state();
-        if state.route.take_if(|ours| Arc::ptr_eq(ours, route)).is_some() {
-            state.failed = failed;
-        }
+    fn forget(&self, route: &Arc<Route>) {
+        self.state().route.take_if(|ours| Arc::ptr_eq(ours, route));
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

@@ -52,10 +52,10 @@ impl<'a> Search<'a> {
         Self { resolver, controls, node: None }
     }
 
-    /// Tries each source that comes after `failed`, or all of them.
-    pub(super) async fn run(mut self, failed: Option<Source>) -> Diagnosis {
+    /// Tries each source in turn. One that has stopped working fails its probe, and so gives way.
+    pub(super) async fn run(mut self) -> Diagnosis {
         let mut misses = Vec::new();
-        for source in Source::ALL.into_iter().filter(|source| Some(*source) > failed) {
+        for source in Source::ALL {
             match self.attempt(source).await {
                 Ok(route) => return Diagnosis { misses, outcome: Ok(Arc::new(route)) },
                 Err(error) => {
@@ -121,8 +121,7 @@ impl<'a> Search<'a> {
     }
 
     async fn probe(&self, candidate: Candidate) -> Result<Route, Error> {
-        self.controls.restart_the_clock();
-        probe(candidate, self.resolver, &self.controls.cancel).await
+        probe(candidate, self.resolver, self.controls).await
     }
 
     async fn node(&mut self) -> Result<PathBuf, Error> {
