@@ -119,6 +119,9 @@ pub struct Success {
     pub id: u64,
     /// Core's output, without its framing newline.
     pub json: String,
+    /// How long the adapter took, so that the benchmark need not count the protocol's own time.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub elapsed_us: Option<u64>,
 }
 
 /// A call's failure.

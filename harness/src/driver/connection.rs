@@ -142,7 +142,7 @@ impl Connection {
             DriverFault(format!("line {line} of the driver's output is wrong: {cause}"))
         };
         let (id, answer) = match message {
-            FromDriver::Result(Success { id, json }) => (id, Ok(json)),
+            FromDriver::Result(Success { id, json, .. }) => (id, Ok(json)),
             FromDriver::Error(Failure { id, error }) => (id, Err(error)),
             FromDriver::Hello(_) => {
                 return Err(wrong("member `type`: `hello` comes only once".to_owned()));
