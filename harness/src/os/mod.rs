@@ -1,9 +1,15 @@
 //! All that differs between Unix and Windows. `unix.rs` and `windows.rs` export the same names.
 
 mod machine;
-#[cfg_attr(unix, path = "unix.rs")]
-#[cfg_attr(windows, path = "windows.rs")]
-mod system;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(unix)]
+use self::unix as system;
+#[cfg(windows)]
+use self::windows as system;
 
 pub(crate) use machine::machine;
 pub(crate) use system::{change_time, is_private, symlink};
