@@ -1,0 +1,45 @@
+//! What no driver can reach: the Rust API, the command line, and the real Core and npm.
+//!
+//! The contract itself is checked by the conformance cases.
+
+#[macro_use]
+extern crate fake_career;
+
+mod builder;
+mod command;
+mod dropping;
+mod oracle;
+mod privacy;
+mod properties;
+mod real;
+mod search;
+#[path = "../../examples/soak/soak/mod.rs"]
+mod soak;
+mod standby;
+mod world;
+
+use std::{env, process::ExitCode};
+
+use libtest_mimic::Arguments;
+
+/// Has this executable do a short soak, which needs a process of its own.
+const SOAK_FLAG: &str = "--soak";
+
+fn main() -> ExitCode {
+    fake_career::run_if_staged();
+    if env::args().any(|argument| argument == SOAK_FLAG) {
+        soak::run(300).unwrap();
+        return ExitCode::SUCCESS;
+    }
+    let modules = [
+        builder::trials(),
+        command::trials(),
+        dropping::trials(),
+        privacy::trials(),
+        properties::trials(),
+        real::trials(),
+        search::trials(),
+        standby::trials(),
+    ];
+    libtest_mimic::run(&Arguments::from_args(), modules.into_iter().flatten().collect()).exit_code()
+}

@@ -1,0 +1,68 @@
+use std::env::{self, consts::EXE_SUFFIX};
+
+use fake_career::{Action, Faults};
+use process_boundary::{CancellationToken, Environment, NodeError, Stop, real_node};
+
+use crate::world::{World, ample};
+
+trials! {
+    an_allowlist_keeps_its_names_and_the_absolute_path,
+    a_path_with_nothing_absolute_is_left_out,
+    debug_shows_names_alone,
+    the_real_node_is_the_last_line_of_the_answer,
+    any_other_answer_names_no_node,
+}
+
+async fn an_allowlist_keeps_its_names_and_the_absolute_path() {
+    let absolute = env::temp_dir();
+    let path = env::join_paths(["".into(), absolute.clone(), "bin".into()]).unwrap();
+    let all =
+        Environment::default().with("A", "0").with("B", "2").with("PATH", path).with("A", "1");
+    let expected = Environment::default().with("A", "1").with("PATH", absolute);
+    assert_eq!(all.allowing(["A", "PATH", "UNSET"]), expected);
+}
+
+async fn a_path_with_nothing_absolute_is_left_out() {
+    assert_eq!(Environment::default().with("PATH", ".").allowing(["PATH"]), Environment::default());
+}
+
+async fn debug_shows_names_alone() {
+    assert_eq!(format!("{:?}", Environment::default().with("KEY", "secret")), r#"{"KEY"}"#);
+}
+
+/// An environment whose `node` does this.
+fn with_node(world: &World, actions: &[Action]) -> Environment {
+    let folder = format!("shim-{}", world.stage.journal().processes().unwrap().len());
+    let actions = [&[Action::Exit(0)], actions].concat();
+    let script = world.stage.script("node", Faults::on("*", actions));
+    let node = world.stage.install(format!("{folder}/node{EXE_SUFFIX}"), &script).unwrap();
+    Environment::of_this_process()
+        .allowing(Environment::SYSTEM)
+        .with("PATH", node.parent().unwrap())
+}
+
+async fn the_real_node_is_the_last_line_of_the_answer() {
+    let world = World::new([]);
+    let answer = format!("A notice\r\n{}\r\n", world.path.display());
+    let environment = with_node(&world, &[Action::Stdout(answer.as_str().into())]);
+    assert_eq!(
+        real_node(&environment, ample(), &CancellationToken::new()).await.unwrap(),
+        world.path
+    );
+}
+
+async fn any_other_answer_names_no_node() {
+    let (world, cancel) = (World::new([]), CancellationToken::new());
+    let says = |text: &str| Action::Stdout(text.into());
+    let failed = [says("${stage}/bin/career${exe}\n"), Action::Exit(1)];
+    for actions in [&[says("")][..], &[says("node\n")], &[says("${stage}\n")], &failed] {
+        let node = real_node(&with_node(&world, actions), ample(), &cancel).await;
+        assert!(matches!(node, Err(NodeError::NoAnswer)), "{actions:?} gave {node:?}");
+    }
+    let node = real_node(&Environment::default(), ample(), &cancel).await;
+    assert!(matches!(node, Err(NodeError::NotOnPath)));
+
+    cancel.cancel();
+    let node = real_node(&with_node(&world, &[Action::Hang]), ample(), &cancel).await;
+    assert!(matches!(node, Err(NodeError::Stopped(Stop::Cancelled))));
+}

@@ -1,0 +1,60 @@
+use std::{fs, thread};
+
+use fake_career::Action;
+use process_boundary::{CancellationToken, Ending, Program, SpawnError};
+use tokio::runtime::Handle;
+
+use crate::world::{World, ample};
+
+trials! {
+    a_child_gets_its_arguments_and_folder_and_no_other_variable,
+    a_child_outlives_the_thread_that_started_it,
+    staging_beside_other_spawns_never_gives_a_busy_file,
+    a_missing_file_is_told_from_one_that_cannot_run,
+}
+
+async fn a_child_gets_its_arguments_and_folder_and_no_other_variable() {
+    let world = World::new([]);
+    let arguments = ["", "a b", "$(c); \"d\" %OS%", "é\\"];
+    let program = world.program().args(arguments).current_dir(world.stage.root());
+    program.spawn().unwrap().run(b"", ample(), &CancellationToken::new()).await;
+    let child = world.stage.journal().processes().unwrap().remove(0);
+    assert_eq!(child.start.argv, arguments);
+    assert_eq!((child.start.cwd.as_path(), child.variable("CARGO")), (world.stage.root(), None));
+}
+
+async fn a_child_outlives_the_thread_that_started_it() {
+    let (world, runtime) = (World::new([Action::WaitFor("go".into())]), Handle::current());
+    let start = || {
+        let _inside = runtime.enter();
+        (world.spawn(), world.waiting()).0
+    };
+    let child = thread::scope(|scope| scope.spawn(start).join().unwrap());
+    world.stage.journal().open_gate("go").unwrap();
+    assert_eq!(child.run(b"", ample(), &CancellationToken::new()).await.ending, Ending::Exited(0));
+}
+
+async fn staging_beside_other_spawns_never_gives_a_busy_file() {
+    let runtime = Handle::current();
+    let stage_and_spawn = || {
+        let _inside = runtime.enter();
+        for _ in 0..5 {
+            let world = World::new([]);
+            (0..10).for_each(|_| drop(world.spawn()));
+        }
+    };
+    thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(stage_and_spawn))));
+}
+
+async fn a_missing_file_is_told_from_one_that_cannot_run() {
+    let world = World::new([]);
+    let text = world.stage.root().join("text.exe");
+    assert!(matches!(Program::new(&text).spawn(), Err(SpawnError::Missing)));
+
+    // A shell would run this, and none is used.
+    fs::write(&text, "exit 0\n").unwrap();
+    for executable in [false, true] {
+        fake_career::set_executable(&text, executable).unwrap();
+        assert!(matches!(Program::new(&text).spawn(), Err(SpawnError::NotExecutable(_))));
+    }
+}
