@@ -1,0 +1,9 @@
+//! A schema bundle.
+
+#![no_main]
+
+mod adapter;
+
+use adapter::{Patches, fuzz, oracle};
+
+libfuzzer_sys::fuzz_target!(|patches: Patches<'_>| fuzz(&oracle::BUNDLE, &patches));

@@ -1,0 +1,9 @@
+//! Core's catalog of operations.
+
+#![no_main]
+
+mod adapter;
+
+use adapter::{Patches, fuzz, oracle};
+
+libfuzzer_sys::fuzz_target!(|patches: Patches<'_>| fuzz(&oracle::CATALOG, &patches));

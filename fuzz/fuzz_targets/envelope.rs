@@ -1,0 +1,9 @@
+//! Core's error envelope.
+
+#![no_main]
+
+mod adapter;
+
+use adapter::{Patches, fuzz, oracle};
+
+libfuzzer_sys::fuzz_target!(|patches: Patches<'_>| fuzz(&oracle::ENVELOPE, &patches));

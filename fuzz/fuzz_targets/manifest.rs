@@ -1,0 +1,9 @@
+//! The launcher's manifest.
+
+#![no_main]
+
+mod adapter;
+
+use adapter::{Patches, fuzz, oracle};
+
+libfuzzer_sys::fuzz_target!(|patches: Patches<'_>| fuzz(&oracle::MANIFEST, &patches));
