@@ -8,7 +8,11 @@ use sha2::{Digest, Sha256};
 pub(super) const HEADER_BYTES: usize = 128;
 
 pub(super) fn target_catalog(release: &Release) -> String {
-    let targets = release.targets.iter().filter_map(|key| Target::named(key)).map(Target::native);
+    let targets = release.targets.iter().map(|key| match Target::named(key) {
+        Some(target) => json!(target.native()),
+        // A release file may name a target of which nothing else is known.
+        None => json!({ "platform_key": key }),
+    });
     let targets: Vec<_> = targets.collect();
     json!({ "schema_version": "career.npm_target_catalog.v1", "targets": targets }).to_string()
 }
