@@ -13,6 +13,7 @@ mod adapter_case;
 #[doc(hidden)]
 pub mod cli;
 mod core_case;
+mod diff;
 mod driver;
 mod gate;
 mod host;

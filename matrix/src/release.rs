@@ -155,7 +155,8 @@ impl Release {
         release.flaw().map_or(Ok(release), Err)
     }
 
-    fn flaw(&self) -> Option<String> {
+    /// What would keep this release from being read back from a file, if anything.
+    pub fn flaw(&self) -> Option<String> {
         if self.format != Self::FORMAT {
             return Some(format!("its format is {}, and we read {}", self.format, Self::FORMAT));
         }

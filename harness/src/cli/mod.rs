@@ -1,5 +1,8 @@
 //! The command line. Each subcommand has a file, and holds no logic of its own.
 
+mod capture;
+mod diff;
+mod inquiry;
 mod list;
 mod matrix;
 mod outputs;
@@ -47,6 +50,10 @@ enum Command {
     /// Plan a CI matrix, or gate on its reports
     #[command(subcommand)]
     Matrix(matrix::Matrix),
+    /// List what changed between two Cores
+    Diff(diff::Diff),
+    /// Write the release file and baseline of a Core
+    Capture(capture::Capture),
     /// Serve the Rust adapter over the driver protocol, on stdin and stdout
     Driver,
 }
@@ -57,6 +64,8 @@ pub fn main() -> ExitCode {
         Command::Run(run) => run.execute(),
         Command::List(list) => list.execute(),
         Command::Matrix(matrix) => matrix.execute(),
+        Command::Diff(diff) => diff.execute(),
+        Command::Capture(capture) => capture.execute(),
         Command::Driver => serve_driver(),
     };
     outcome.unwrap_or_else(|error| {

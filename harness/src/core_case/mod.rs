@@ -23,6 +23,7 @@ pub(crate) use self::{
     generated::Generation,
     open::{Core, FAKE, Opener},
     process::Start,
+    published::ERROR_SCHEMA,
     reply::{Reply, describe_error},
     verdict::{Halt, Judged, conclude, ensure, excerpt, miss, same_names},
 };

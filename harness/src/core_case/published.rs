@@ -14,7 +14,7 @@ use tokio::sync::OnceCell;
 
 use super::{Core, Judged, Reply, excerpt, miss};
 
-pub(super) const ERROR_SCHEMA: &str = "career.error.v1";
+pub(crate) const ERROR_SCHEMA: &str = "career.error.v1";
 
 /// The output schema of the operations that print a schema.
 pub(super) const DRAFT: &str = "https://json-schema.org/draft/2020-12/schema";

@@ -27,7 +27,7 @@ pub(crate) enum Reply {
 }
 
 impl Reply {
-    pub(super) fn read(outcome: &Outcome, format: Format, release: &Release) -> Judged<Self> {
+    pub(crate) fn read(outcome: &Outcome, format: Format, release: &Release) -> Judged<Self> {
         let Outcome { stdout, stderr, .. } = outcome;
         let exit = exit_status(outcome)?;
         let is_discreet = !String::from_utf8_lossy(stderr).contains(CANARY);

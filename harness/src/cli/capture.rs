@@ -1,0 +1,67 @@
+use std::{
+    fs,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
+
+use anyhow::{Context, Result, ensure};
+
+use super::inquiry::Inquiry;
+use crate::{
+    diff,
+    report::terminal,
+    text::{printable, quoted},
+};
+
+#[derive(clap::Args)]
+pub(super) struct Capture {
+    /// npm:VERSION, an executable or an installed package
+    core: String,
+    /// Where to write VERSION.json and VERSION.baseline.json
+    dir: PathBuf,
+    /// Replace those files if they hold something else
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    inquiry: Inquiry,
+}
+
+impl Capture {
+    pub(super) fn execute(self) -> Result<ExitCode> {
+        let capture = self.inquiry.hold(async |opener, suite| {
+            let capture = diff::Capture::of(&opener.open(&self.core).await?, suite).await;
+            capture.with_context(|| format!("cannot capture {}", self.core))
+        })?;
+        let files = capture.files(&self.dir)?;
+        // People edit a release file by hand. Both are checked before either is written.
+        for (path, text) in &files {
+            let may_write = self.force || is_vacant_or_holds(path, text);
+            ensure!(may_write, "{} holds something else; --force replaces it", path.display());
+        }
+        for (path, text) in &files {
+            super::write_atomically(path, text.as_bytes())?;
+            say("wrote", &path.to_string_lossy());
+        }
+        capture.notes.iter().for_each(|note| say("note:", note));
+        say("next:", &self.run_command(&files[0].0));
+        Ok(ExitCode::SUCCESS)
+    }
+
+    fn run_command(&self, release_file: &Path) -> String {
+        let mut options = vec![("--core", self.core.as_str().into())];
+        options.push(("--release", release_file.to_string_lossy()));
+        options.extend(self.inquiry.cases.iter().map(|it| ("--cases", it.to_string_lossy())));
+        options.extend(self.inquiry.registry.iter().map(|url| ("--registry", url.into())));
+        let options = options.iter().map(|(flag, value)| format!(" {flag} {}", quoted(value)));
+        format!("career-conformance run{}", String::from_iter(options))
+    }
+}
+
+fn is_vacant_or_holds(path: &Path, text: &str) -> bool {
+    let Ok(file) = path.symlink_metadata() else { return true };
+    file.len() == text.len() as u64 && fs::read_to_string(path).is_ok_and(|old| old == text)
+}
+
+fn say(lead: &str, text: &str) {
+    terminal::print(format_args!("{lead} {}\n", printable(text)));
+}

@@ -1,0 +1,43 @@
+use std::{path::PathBuf, process::ExitCode};
+
+use anyhow::{Result, ensure};
+
+use super::inquiry::Inquiry;
+use crate::{
+    diff::{self, Snapshot},
+    report::terminal,
+};
+
+#[derive(clap::Args)]
+#[command(after_help = "Exit status: 0 no change beyond cosmetic, 1 changed, 2 no comparison.")]
+pub(super) struct Diff {
+    /// A known version, a release file, npm:VERSION, an executable or an installed package
+    old: String,
+    /// The same, for the newer Core
+    new: String,
+    /// Write the changes as JSON
+    #[arg(long, value_name = "FILE")]
+    json: Option<PathBuf>,
+    #[command(flatten)]
+    inquiry: Inquiry,
+}
+
+impl Diff {
+    pub(super) fn execute(self) -> Result<ExitCode> {
+        if let Some(Ok(output)) = self.json.as_deref().map(dunce::canonicalize) {
+            let inputs = [&self.old, &self.new].into_iter().flat_map(|side| Snapshot::files(side));
+            let is_input = inputs.flat_map(dunce::canonicalize).any(|input| input == output);
+            ensure!(!is_input, "cannot write {}: it is being compared", output.display());
+        }
+        let diff = self.inquiry.hold(async |opener, suite| {
+            let old = Snapshot::of(&self.old, opener, suite).await?;
+            diff::Diff::between(&old, &Snapshot::of(&self.new, opener, suite).await?)
+        })?;
+        terminal::print(&diff);
+        if let Some(path) = &self.json {
+            let text = serde_json::to_string_pretty(&diff)? + "\n";
+            super::write_atomically(path, text.as_bytes())?;
+        }
+        Ok(if diff.changed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
+    }
+}

@@ -1,0 +1,104 @@
+use career_matrix::{Release, Target};
+use fake_career::{Action, Edit, Faults};
+
+use crate::world::{SCORE, World, later_release, small_release};
+
+const NEW_CODE_CASE: &str = r#"
+[[case]]
+id = "core/score-too-low"
+covers = ["COR-5"]
+why = "It is new."
+call = { operation = "resume.score", input.document.text = "" }
+expect.error = "score_too_low"
+fake = [{ answer = { exit = 5, stderr = """
+{"schema_version":"career.error.v1","code":"score_too_low","message":"No.","field_path":null}
+""" } }]
+"#;
+
+#[test]
+fn a_release_with_a_new_operation_code_and_target_is_adopted_by_its_file() {
+    let host = Target::of_this_build().unwrap();
+    let mut release = later_release();
+    release.error_codes.push("score_too_low".into());
+    release.targets = vec![host.key.clone(), "freebsd-x64".into()];
+    let mut world = World::new();
+    world.stage = world.stage.playing(&release).unwrap();
+    let packages = world.stage.install_packages(host, Faults::default()).unwrap();
+    let package = packages.launcher.to_str().unwrap();
+
+    world.run(&["capture", package, "new"]).expect(0, "the target freebsd-x64 is new");
+    assert_eq!(Release::from_file(world.path("new/9.0.0.json")).unwrap(), release);
+
+    let changes = world.diff(&Release::newest().version.to_string(), "new/9.0.0.json").changes();
+    for added in ["targets freebsd-x64", "catalog resume.score", "error-codes score_too_low"] {
+        assert!(changes.contains(&format!("additive {added}")), "{added}");
+    }
+
+    let run = |more: &[&str]| world.run(&[&["run", "--release", "new/9.0.0.json"], more].concat());
+    run(&["core/reach/"]).expect(1, SCORE).expect(1, "score_too_low");
+    world.write("cases/code.toml", NEW_CODE_CASE);
+    run(&["core/reach/", "core/score", "core/discovery/", "--cases", "cases"]).expect(0, "PASS");
+    run(&["package/", "--core", package]).expect(0, "PASS");
+    // These go through the Rust adapter, which must accept the fake's catalog.
+    run(&["request/"]).expect(0, "PASS");
+}
+
+#[test]
+fn a_defect_that_is_gone_is_not_inherited() {
+    let world = World::new();
+    let core = world.core(&Release { known_defects: vec![], ..later_release() }, Faults::default());
+    world.run(&["capture", &core, "new"]).expect(0, "the known COR-10 defect is gone");
+    assert_eq!(Release::from_file(world.path("new/9.0.0.json")).unwrap().known_defects, []);
+}
+
+#[test]
+fn targets_that_were_copied_are_said_to_be() {
+    let world = World::new();
+    let core = world.core(&small_release(), Faults::default());
+    world.run(&["capture", &core, "new"]).expect(0, "targets and launcher are copied");
+    let file = "new/9.0.0.json";
+    world.run(&["diff", file, file]).expect(0, "not compared: 9.0.0's own targets and launcher");
+    world.run(&["diff", file, &core]).expect(0, "not compared: targets and launcher");
+}
+
+#[test]
+fn an_edited_file_is_replaced_only_by_force() {
+    let world = World::new();
+    let core = world.core(&small_release(), Faults::default());
+    let (file, baseline) = (world.capture(&core, "new"), "new/9.0.0.baseline.json");
+    let captured = world.read(baseline);
+    world.capture(&core, "new");
+
+    world.write(baseline, "mine");
+    std::fs::remove_file(world.path(&file)).unwrap();
+    world.run(&["capture", &core, "new", "--cases", "cases"]).expect(2, "--force replaces it");
+    assert_eq!(world.read(baseline), "mine");
+    assert!(!world.path(&file).exists());
+
+    world.run(&["capture", &core, "new", "--cases", "cases", "--force"]).expect(0, "wrote");
+    assert_eq!(world.read(baseline), captured);
+}
+
+#[test]
+fn a_file_that_could_not_be_used_is_not_written() {
+    let world = World::new();
+    let last = small_release().operations.len() - 1;
+    for (member, json, cause) in [
+        ("deprecated", "true", "the member `deprecated`"),
+        ("maximum_input_bytes", "null", "no maximum_input_bytes"),
+    ] {
+        let edit = Edit::Set(format!("/operations/{last}/{member}"), json.into());
+        let core =
+            world.core(&small_release(), Faults::on("core.operations", [Action::Edit(edit)]));
+        world.run(&["capture", &core, "new"]).expect(2, cause);
+        assert!(!world.path("new").exists());
+    }
+}
+
+#[test]
+fn a_broken_answer_is_stored_with_a_warning() {
+    let world = World::new();
+    let core = world.core(&small_release(), Faults::on(SCORE, [Action::Exit(101)]));
+    let ran = world.run(&["capture", &core, "new", "--cases", "cases"]);
+    ran.expect(0, "it breaks the contract in 1 answer, as in core/score");
+}

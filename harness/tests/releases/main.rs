@@ -1,0 +1,9 @@
+//! `diff` and `capture`, through the command line.
+
+mod answers;
+mod bad_input;
+mod capture;
+mod catalog;
+mod real;
+mod stored;
+mod world;
