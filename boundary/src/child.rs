@@ -133,7 +133,7 @@ async fn finish(
     };
     let closed = closed.transpose()?.is_some();
     let status = tree.wait().await.map_err(|_| Stop::Io)?;
-    *stragglers = tree.stop(grace).await;
+    *stragglers = tree.sweep(grace).await;
     if !closed {
         // All that the tree wrote is in the pipes now. Only a process that left it can still hold
         // them open, and that one is not waited for.

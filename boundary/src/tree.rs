@@ -57,6 +57,14 @@ impl Tree {
         true
     }
 
+    /// Ends whatever a child that has exited left behind. Returns whether there was anything.
+    pub(crate) async fn sweep(&mut self, grace: Duration) -> bool {
+        if os::GROUP_EMPTIES_LATE {
+            self.goes_within(grace).await;
+        }
+        self.stop(grace).await
+    }
+
     fn is_gone(&mut self) -> bool {
         self.gone = self.gone || self.group.is_empty();
         self.gone

@@ -12,7 +12,8 @@ use self::windows as system;
 
 pub use system::is_executable;
 pub(crate) use system::{
-    Group, PROGRAM_SUFFIXES, SYSTEM_VARIABLES, interrupt, is_exhaustion, same_name,
+    GROUP_EMPTIES_LATE, Group, PROGRAM_SUFFIXES, SYSTEM_VARIABLES, interrupt, is_exhaustion,
+    same_name,
 };
 
 use std::io;

@@ -23,6 +23,7 @@ use crate::Pipes;
 
 pub(crate) const PROGRAM_SUFFIXES: [&str; 1] = [""];
 pub(crate) const SYSTEM_VARIABLES: &[&str] = &["HOME", "USER", "LOGNAME", "TMPDIR", "TMP", "TEMP"];
+pub(crate) const GROUP_EMPTIES_LATE: bool = false;
 
 /// A child that leads a process group.
 ///
@@ -99,8 +100,11 @@ fn spawn_on_macos(mut command: Command) -> io::Result<Child> {
     static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
 
     let mut magic = [0; 4];
-    // An executable need not be readable, but then no shell can read it either.
-    if let Ok(mut file) = File::open(command.as_std().get_program()) {
+    let program = Path::new(command.as_std().get_program());
+    // Opening a FIFO would block. A file need not be readable, but then no shell can read it either.
+    if program.is_file()
+        && let Ok(mut file) = File::open(program)
+    {
         let _ = file.read(&mut magic)?;
         let known = matches!(
             magic,

@@ -35,11 +35,14 @@ pub(crate) const SYSTEM_VARIABLES: &[&str] = &[
     "windir",
 ];
 
+/// A child's hidden console is a process in its job, and goes a moment after the child does.
+pub(crate) const GROUP_EMPTIES_LATE: bool = true;
+
 /// A child in a job object, which the system also ends when the host dies.
 pub(crate) struct Group {
     job: Box<dyn ChildWrapper>,
-    /// The console process group, if the child shares a console with us.
-    console_group: Option<u32>,
+    /// The child's id, which is also that of its console process group.
+    id: Option<u32>,
 }
 
 impl Group {
@@ -49,14 +52,12 @@ impl Group {
         }
         // Sharing our console opens no window and lets CTRL_BREAK through. Without one, the child
         // gets a hidden console that we cannot signal.
-        let shared = has_console();
-        let window = if shared { 0 } else { CREATE_NO_WINDOW };
+        let window = if console_processes().is_empty() { CREATE_NO_WINDOW } else { 0 };
         let flags = CreationFlags(CREATE_NEW_PROCESS_GROUP | window);
         let mut job =
             CommandWrap::from(command).wrap(flags).wrap(KillOnDrop).wrap(JobObject).spawn()?;
         let pipes = super::pipes(job.stdin().take(), job.stdout().take(), job.stderr().take())?;
-        let console_group = job.id().filter(|_| shared);
-        Ok((Self { job, console_group }, pipes))
+        Ok((Self { id: job.id(), job }, pipes))
     }
 
     pub(crate) async fn wait(&mut self) -> io::Result<ExitStatus> {
@@ -73,8 +74,9 @@ impl Group {
 
     /// Returns whether the request was delivered.
     pub(crate) fn ask_to_end(&mut self) -> bool {
-        // An event for a group whose leader has gone can reach the whole console, us included.
-        let group = self.console_group.filter(|_| self.leader_is_running());
+        // An event for a process that has left our console, or has yet to join it, corrupts the
+        // console's list and can reach everyone on it, us included (microsoft/terminal#335).
+        let group = self.id.filter(|id| console_processes().contains(id));
         // SAFETY: the call takes two integers and touches no memory of ours.
         group.is_some_and(|id| unsafe { GenerateConsoleCtrlEvent(CTRL_BREAK_EVENT, id) } != 0)
     }
@@ -88,10 +90,18 @@ impl Group {
     }
 }
 
-fn has_console() -> bool {
-    let mut id = 0;
-    // SAFETY: the buffer holds one id, which is the length that we pass.
-    unsafe { GetConsoleProcessList(&raw mut id, 1) != 0 }
+/// The processes on our console: none if we have no console.
+fn console_processes() -> Vec<u32> {
+    let mut ids = vec![0; 64];
+    loop {
+        let room = ids.len() as u32;
+        // SAFETY: the buffer holds `room` ids.
+        let count = unsafe { GetConsoleProcessList(ids.as_mut_ptr(), room) };
+        ids.resize(count as usize, 0);
+        if count <= room {
+            return ids;
+        }
+    }
 }
 
 /// The standard library would run such a file through `cmd.exe`.
