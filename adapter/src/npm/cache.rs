@@ -43,7 +43,10 @@ impl Cache {
 
     /// Waits until no other process is using the cache. The turn lasts until the file is dropped.
     pub(super) async fn take_turn(&self) -> Result<File, Error> {
-        let lock = File::create(self.folder.join("lock")).map_err(unusable)?;
+        // Never truncated: on Windows a lock also guards the file's content.
+        let lock =
+            File::options().write(true).create(true).truncate(false).open(self.folder.join("lock"));
+        let lock = lock.map_err(unusable)?;
         loop {
             match lock.try_lock() {
                 Ok(()) => break,

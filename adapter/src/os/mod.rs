@@ -10,7 +10,9 @@ use self::unix as system;
 #[cfg(windows)]
 use self::windows as system;
 
-pub(crate) use system::{Identity, Shell, cache_home, create_private_folder, npm_folders};
+pub(crate) use system::{
+    Identity, Shell, cache_home, create_private_folder, npm_folders, stand_in,
+};
 
 use std::path::Path;
 

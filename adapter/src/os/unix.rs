@@ -24,6 +24,11 @@ impl Identity {
     }
 }
 
+/// Only the very file that is named is ever started.
+pub(crate) fn stand_in(_: &Path) -> Option<PathBuf> {
+    None
+}
+
 /// The shell that npm may use.
 pub(crate) struct Shell;
 

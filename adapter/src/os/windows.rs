@@ -1,7 +1,15 @@
+#![allow(unsafe_code, reason = "the standard library has no stable change time or file id")]
+
 use std::{
-    fs, io,
-    os::windows::fs::MetadataExt,
+    fs::{self, File},
+    io,
+    os::windows::{fs::OpenOptionsExt, io::AsRawHandle},
     path::{Path, PathBuf},
+};
+
+use windows_sys::Win32::Storage::FileSystem::{
+    BY_HANDLE_FILE_INFORMATION, FILE_BASIC_INFO, FILE_READ_ATTRIBUTES, FileBasicInfo,
+    GetFileInformationByHandle, GetFileInformationByHandleEx,
 };
 
 use super::absolute;
@@ -10,20 +18,43 @@ use crate::Environment;
 /// Tells one file from another, and from itself rewritten.
 #[derive(PartialEq, Eq)]
 pub(crate) struct Identity {
-    size: u64,
-    created: u64,
-    written: u64,
+    id: [u32; 3],
+    size: [u32; 2],
+    changed: i64,
+    /// FAT keeps no change time.
+    written: i64,
 }
 
 impl Identity {
     pub(crate) fn of(path: &Path) -> Option<Self> {
-        let file = fs::metadata(path).ok()?;
-        Some(Self {
-            size: file.len(),
-            created: file.creation_time(),
-            written: file.last_write_time(),
+        // Asking only for attributes conflicts with no other open, not even an exclusive one.
+        let file = File::options().access_mode(FILE_READ_ATTRIBUTES).open(path).ok()?;
+        let (mut facts, mut times) =
+            (BY_HANDLE_FILE_INFORMATION::default(), FILE_BASIC_INFO::default());
+        let (handle, size) = (file.as_raw_handle(), size_of_val(&times) as u32);
+        // SAFETY: the handle is open, and each buffer has the type and size that its call fills.
+        let known = unsafe {
+            GetFileInformationByHandle(handle, &raw mut facts) != 0
+                && GetFileInformationByHandleEx(
+                    handle,
+                    FileBasicInfo,
+                    (&raw mut times).cast(),
+                    size,
+                ) != 0
+        };
+        known.then_some(Self {
+            id: [facts.dwVolumeSerialNumber, facts.nFileIndexHigh, facts.nFileIndexLow],
+            size: [facts.nFileSizeHigh, facts.nFileSizeLow],
+            changed: times.ChangeTime,
+            written: times.LastWriteTime,
         })
     }
+}
+
+/// The file that, if it exists, is started in place of `program`.
+pub(crate) fn stand_in(program: &Path) -> Option<PathBuf> {
+    let is_exe = program.extension().is_some_and(|it| it.eq_ignore_ascii_case("exe"));
+    (!is_exe).then(|| program.with_added_extension("exe"))
 }
 
 /// The shell that npm may use.
@@ -34,7 +65,8 @@ pub(crate) struct Shell {
 }
 
 impl Shell {
-    pub(crate) const PRINT_PATH: &str = r#""%CAREER_NODE%" -p process.env.PATH"#;
+    /// npm runs this with `cmd /s /c`, which strips the quotes from a command that starts with one.
+    pub(crate) const PRINT_PATH: &str = r#"@"%CAREER_NODE%" -p process.env.PATH"#;
 
     pub(crate) fn pinned(environment: &Environment) -> Result<Self, &'static str> {
         let invalid = "SystemRoot is not the Windows folder. Correct it.";

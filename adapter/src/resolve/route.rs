@@ -3,7 +3,10 @@ use std::path::{Path, PathBuf};
 use process_boundary::{Child, Program, SpawnError};
 use serde::Serialize;
 
-use crate::{Environment, os::Identity};
+use crate::{
+    Environment,
+    os::{self, Identity},
+};
 
 /// Where Core can come from, in the order tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -46,7 +49,8 @@ impl Watched {
 
 impl Candidate {
     pub(super) fn executable(source: Source, path: PathBuf) -> Self {
-        Self { source, files: vec![Watched::new(path.clone())], program: path, script: None }
+        let files = [path.clone()].into_iter().chain(os::stand_in(&path)).map(Watched::new);
+        Self { source, files: files.collect(), program: path, script: None }
     }
 
     pub(super) fn launcher(
