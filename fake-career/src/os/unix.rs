@@ -34,6 +34,9 @@ pub(crate) fn close(stream: Stream) -> io::Result<()> {
     }?)
 }
 
+/// A child's own streams replace ours already.
+pub(crate) fn keep_streams_from_children() {}
+
 pub(crate) fn die(signal: Signal) -> io::Result<()> {
     signal_hook::low_level::emulate_default_handler(match signal {
         Signal::Hup => SIGHUP,

@@ -1,11 +1,25 @@
-#![allow(unsafe_code, reason = "the standard library cannot close a standard handle")]
+#![allow(
+    unsafe_code,
+    reason = "the standard library cannot close, peek at or hide a standard handle"
+)]
 
 use std::{
     fs::File,
     io,
-    os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, OwnedHandle},
+    os::windows::io::{AsHandle, IntoRawHandle},
     path::Path,
     process::Command,
+    ptr::null_mut,
+};
+
+use windows_sys::Win32::{
+    Foundation::{CloseHandle, HANDLE_FLAG_INHERIT, SetHandleInformation},
+    System::{
+        Console::{
+            GetStdHandle, STD_ERROR_HANDLE, STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, SetStdHandle,
+        },
+        Pipes::PeekNamedPipe,
+    },
 };
 
 use crate::{Signal, Stream};
@@ -16,21 +30,39 @@ pub(crate) fn unbuffered_stdin() -> io::Result<File> {
     io::stdin().as_handle().try_clone_to_owned().map(File::from)
 }
 
-/// Only a script that reads a probe's stdin shows what was offered there.
 pub(crate) fn bytes_waiting_on_stdin() -> u64 {
-    0
+    let mut waiting = 0;
+    // SAFETY: the one pointer that is not null is to a live integer. A failure leaves that at 0.
+    unsafe {
+        let stdin = GetStdHandle(STD_INPUT_HANDLE);
+        PeekNamedPipe(stdin, null_mut(), 0, null_mut(), &raw mut waiting, null_mut());
+    }
+    waiting.into()
 }
 
+/// The null device takes the stream's place, so that no file opened later gets its writes.
 pub(crate) fn close(stream: Stream) -> io::Result<()> {
-    let handle = match stream {
-        Stream::Stdin => io::stdin().as_raw_handle(),
-        Stream::Stdout => io::stdout().as_raw_handle(),
-        Stream::Stderr => io::stderr().as_raw_handle(),
+    let null = File::options().read(true).write(true).open(r"\\.\NUL")?;
+    let which = match stream {
+        Stream::Stdin => STD_INPUT_HANDLE,
+        Stream::Stdout => STD_OUTPUT_HANDLE,
+        Stream::Stderr => STD_ERROR_HANDLE,
     };
-    // SAFETY: this process owns its standard handles, and a script closes each at most once and
-    // does not use it afterwards.
-    drop(unsafe { OwnedHandle::from_raw_handle(handle) });
-    Ok(())
+    // SAFETY: this process owns its standard handles. The standard library looks one up for each
+    // use, and only this thread uses them.
+    let closed = unsafe {
+        let old = GetStdHandle(which);
+        SetStdHandle(which, null.into_raw_handle()) != 0 && CloseHandle(old) != 0
+    };
+    closed.then_some(()).ok_or_else(io::Error::last_os_error)
+}
+
+/// A child would otherwise inherit all three of our streams, besides those that it is given.
+pub(crate) fn keep_streams_from_children() {
+    for which in [STD_INPUT_HANDLE, STD_OUTPUT_HANDLE, STD_ERROR_HANDLE] {
+        // SAFETY: the calls touch no memory of ours, and merely fail on a handle that is not open.
+        unsafe { SetHandleInformation(GetStdHandle(which), HANDLE_FLAG_INHERIT, 0) };
+    }
 }
 
 pub(crate) fn die(_: Signal) -> io::Result<()> {

@@ -37,6 +37,7 @@ pub(super) struct Performer {
 
 impl Performer {
     pub(super) fn enter(part: Part) -> io::Result<Self> {
+        os::keep_streams_from_children();
         let writer = Arc::new(part.start()?);
         let lifetime = Duration::from_secs(part.script.lifetime_seconds);
         let watchdog = Watchdog::start(writer.clone(), lifetime)?;
@@ -54,9 +55,11 @@ impl Performer {
 
     /// Returns the exit status.
     pub(super) fn perform(mut self) -> io::Result<i32> {
-        self.follow_script().inspect_err(|error| {
+        let status = self.follow_script().inspect_err(|error| {
             let _ = self.writer.note(Event::Broken(error.to_string()));
-        })
+        });
+        self.watchdog.dismiss();
+        status
     }
 
     fn follow_script(&mut self) -> io::Result<i32> {

@@ -3,8 +3,9 @@ use std::{
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering::SeqCst},
+        mpsc::{self, RecvTimeoutError::Timeout, Sender},
     },
-    thread,
+    thread::{self, JoinHandle},
     time::{Duration, Instant},
 };
 
@@ -19,20 +20,22 @@ const PATROL: Duration = Duration::from_millis(5);
 
 /// A thread that ends the fake when its time or its stage is over, and journals polite stops,
 /// whatever the main thread is stuck in.
-#[derive(Clone, Default)]
 pub(super) struct Watchdog {
     caught: Arc<AtomicBool>,
     journalled: Arc<AtomicBool>,
+    leash: Sender<()>,
+    thread: JoinHandle<()>,
 }
 
 impl Watchdog {
     pub(super) fn start(writer: Arc<Writer>, lifetime: Duration) -> io::Result<Self> {
-        let watchdog = Self::default();
-        let Self { caught, journalled } = watchdog.clone();
+        let (caught, journalled) = <(Arc<AtomicBool>, Arc<AtomicBool>)>::default();
+        let shared = (caught.clone(), journalled.clone());
+        let (leash, dismissal) = mpsc::channel();
         let born = Instant::now();
-        thread::Builder::new().spawn(move || {
-            loop {
-                thread::sleep(PATROL);
+        let thread = thread::Builder::new().spawn(move || {
+            let (caught, journalled) = shared;
+            while dismissal.recv_timeout(PATROL) == Err(Timeout) {
                 if caught.swap(false, SeqCst) {
                     journalled.store(writer.note(Event::Signal(Signal::Term)).is_ok(), SeqCst);
                 }
@@ -41,7 +44,14 @@ impl Watchdog {
                 }
             }
         })?;
-        Ok(watchdog)
+        Ok(Self { caught, journalled, leash, thread })
+    }
+
+    /// Ends the thread before the process does. Windows would kill it wherever it stood, and one
+    /// that held a lock could leave the exit hanging.
+    pub(super) fn dismiss(self) {
+        drop(self.leash);
+        let _ = self.thread.join();
     }
 
     pub(super) fn catch_polite_stop(&self) -> io::Result<()> {
