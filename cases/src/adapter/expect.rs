@@ -28,7 +28,8 @@ pub struct Expect {
     /// The arguments of some run of the call's operation, with spaces between.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub argv: Option<Bytes>,
-    /// Whether a fake must have got the polite stop. Only checked on Unix, where it can always be sent.
+    /// Whether a fake must have got the polite stop. On Windows that is CTRL_BREAK, and is checked
+    /// only if `platforms` names Windows.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub polite_stop: bool,
     /// The least time from sending the call, or cancelling it, to its answer.

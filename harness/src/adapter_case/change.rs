@@ -5,18 +5,34 @@ use std::{
     io::{Read, Seek, Write},
     path::{Path, PathBuf},
     process::Command,
+    thread,
+    time::{Duration, Instant},
 };
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, bail};
 use career_cases::adapter::Change;
-use fake_career::{Edit, Master};
+use fake_career::{Edit, Master, journal::POLL};
 
 use super::Scene;
 use crate::{os, run::NotApplicable};
 
+/// How long the system, or its virus scanner, may hold on to a program that has exited.
+const RELEASE: Duration = Duration::from_secs(5);
+
 impl Scene {
     pub(super) fn change(&mut self, change: &Change) -> Result<()> {
-        self.apply(change).with_context(|| format!("cannot apply {change:?}"))
+        let deadline = Instant::now() + RELEASE;
+        loop {
+            match self.apply(change) {
+                Err(error)
+                    if error.downcast_ref().is_some_and(os::is_in_use)
+                        && Instant::now() < deadline =>
+                {
+                    thread::sleep(POLL);
+                }
+                applied => return applied.with_context(|| format!("cannot apply {change:?}")),
+            }
+        }
     }
 
     fn apply(&mut self, change: &Change) -> Result<()> {
@@ -66,12 +82,10 @@ impl Scene {
 
     fn occupy(&mut self, path: &Path) -> Result<()> {
         self.occupied.push(File::options().write(true).open(path)?);
-        match Command::new(path).output() {
-            Ok(_) => {
-                Err(NotApplicable("this system runs a file that is open for writing".into()).into())
-            }
-            Err(_) => Ok(()),
+        if Command::new(path).arg("--version").output().is_ok_and(|ran| ran.status.success()) {
+            bail!(NotApplicable("this system runs a file that is open for writing".into()));
         }
+        Ok(())
     }
 }
 
@@ -81,18 +95,23 @@ fn remove(path: &Path) -> std::io::Result<()> {
 
 /// Leaves only the change time to show that the file was written.
 fn rewrite(path: &Path) -> Result<()> {
-    let before = os::change_time(path)?;
-    // A file system's clock may tick only every few milliseconds.
-    while os::change_time(path)? == before {
+    let modified = || path.metadata()?.modified();
+    let write = || {
         write_through(path, |file| {
-            let (modified, mut first) = (file.metadata()?.modified()?, [0]);
+            let mut first = [0];
             file.read_exact(&mut first)?;
             file.rewind()?;
-            file.write_all(&first)?;
-            file.set_modified(modified)
-        })?;
+            file.write_all(&first)
+        })
+    };
+    let original = modified()?;
+    write()?;
+    // A file system's clock may tick only every few milliseconds.
+    let now = modified()?;
+    while modified()? == now {
+        write()?;
     }
-    Ok(())
+    write_through(path, |file| file.set_modified(original))
 }
 
 /// Writes in place, and returns once the file could be run.

@@ -89,6 +89,7 @@ impl Scene {
         stage.template.real_core = setting.real_core.clone();
         let node = text(&stage.locate(case.stage.node.as_deref().unwrap_or(NODE).as_ref()));
         let npm = text(&stage.locate(case.stage.npm.at.as_deref().unwrap_or(NPM).as_ref()));
+        let system_root = std::env::var("SystemRoot").unwrap_or_default();
         let variables = [
             ("canary", CANARY),
             ("secret", SECRET),
@@ -97,6 +98,7 @@ impl Scene {
             ("/", std::path::MAIN_SEPARATOR_STR),
             ("node", &node),
             ("npm", &npm),
+            ("system_root", &system_root),
         ];
         variables.into_iter().for_each(|(name, value)| stage.template.variables.set(name, value));
 

@@ -106,7 +106,7 @@ impl Opener<'_> {
 }
 
 fn host() -> Result<&'static Target> {
-    Host::here().target.context("Core has no npm package for this kind of machine")
+    Host::here().package_target().context("Core has no npm package for this kind of machine")
 }
 
 impl Core {

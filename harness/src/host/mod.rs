@@ -57,6 +57,11 @@ impl Host {
         Self { target, build, emulator: emulator.or_else(|| is_foreign.then(|| translator.into())) }
     }
 
+    /// The target whose Core belongs here: under an emulator, the one that is emulated.
+    pub(crate) fn package_target(&self) -> Option<&'static Target> {
+        if self.emulator.is_some() { self.build } else { self.target }
+    }
+
     pub(crate) fn target_key(&self) -> &'static str {
         self.target.map_or(UNKNOWN, |target| &target.key)
     }

@@ -1,11 +1,26 @@
 pub(crate) use std::os::unix::fs::symlink;
 use std::{io, os::unix::fs::MetadataExt, path::Path};
 
-pub(crate) fn change_time(path: &Path) -> io::Result<(i64, i64)> {
-    path.metadata().map(|file| (file.ctime(), file.ctime_nsec()))
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
+/// Lifts the soft limit on open files, which macOS sets too low for a worker on each of a few cores.
+pub(crate) fn allow_many_open_files() {
+    // macOS refuses much more, even where the hard limit is infinite.
+    const ENOUGH: u64 = 8192;
+
+    let limit = getrlimit(Resource::Nofile);
+    let wanted = limit.maximum.unwrap_or(ENOUGH).min(ENOUGH);
+    let current = limit.current.map(|current| current.max(wanted));
+    // A run that does then run out says so.
+    let _ = setrlimit(Resource::Nofile, Rlimit { current, ..limit });
+}
+
+/// A file here can be removed or renamed whoever has it open.
+pub(crate) fn is_in_use(_: &io::Error) -> bool {
+    false
 }
 
 /// Whether only its owner can enter `folder`.
-pub(crate) fn is_private(folder: &Path) -> bool {
+pub(crate) fn is_private(folder: &Path, _home: &Path) -> bool {
     folder.metadata().is_ok_and(|folder| folder.mode() & 0o077 == 0)
 }

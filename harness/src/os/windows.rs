@@ -1,14 +1,23 @@
 use std::{io, path::Path};
 
+use windows_sys::Win32::Foundation::{
+    ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION, ERROR_USER_MAPPED_FILE,
+};
+
 pub(crate) fn symlink(_: &Path, _: &Path) -> io::Result<()> {
     Err(io::Error::other("a symbolic link needs rights that most Windows users lack"))
 }
 
-pub(crate) fn change_time(_: &Path) -> io::Result<(i64, i64)> {
-    Err(io::Error::other("the change time is not read on Windows"))
+/// Windows sets no limit that a run could reach.
+pub(crate) fn allow_many_open_files() {}
+
+/// Whether a change failed because the file is open elsewhere, or still mapped as a program.
+pub(crate) fn is_in_use(error: &io::Error) -> bool {
+    let code = error.raw_os_error().map(i32::cast_unsigned);
+    matches!(code, Some(ERROR_ACCESS_DENIED | ERROR_SHARING_VIOLATION | ERROR_USER_MAPPED_FILE))
 }
 
-/// A profile's own folders are closed to other users.
-pub(crate) fn is_private(folder: &Path) -> bool {
-    folder.ends_with("AppData")
+/// All that is in a user's profile inherits an access list that keeps other users out.
+pub(crate) fn is_private(folder: &Path, home: &Path) -> bool {
+    folder.starts_with(home)
 }

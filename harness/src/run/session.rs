@@ -47,6 +47,7 @@ impl Session {
         suite: &Suite,
         interrupted: CancellationToken,
     ) -> Result<Self> {
+        crate::os::allow_many_open_files();
         let opening = Self::negotiate(options, suite, interrupted.clone());
         super::runtime()?
             .block_on(interrupted.run_until_cancelled(opening))

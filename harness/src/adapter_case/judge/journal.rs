@@ -1,6 +1,9 @@
 //! What the fakes saw.
 
-use career_cases::adapter::{Count, EnvRule};
+use career_cases::{
+    Platform,
+    adapter::{Count, EnvRule},
+};
 use career_matrix::Operation;
 use fake_career::{
     Action,
@@ -18,15 +21,26 @@ impl<'a> Judge<'a> {
         if !self.body.expect.faults_optional {
             self.faults_reached();
         }
-        let mut events = self.record.processes.iter().flat_map(|process| &process.events);
-        if self.body.expect.polite_stop
-            && cfg!(unix)
-            && !events.any(|event| matches!(event, Event::Signal(_)))
-        {
-            self.fail(Check::Signal, "SIGTERM before any SIGKILL", "no SIGTERM");
+        if self.body.expect.polite_stop {
+            self.polite_stop();
         }
         for (fake, rule) in &self.body.expect.env {
             self.environment(fake, rule);
+        }
+    }
+
+    /// Node cannot send CTRL_BREAK, so only the cases written for Windows ask for it.
+    fn polite_stop(&mut self) {
+        let (expected, seen) = if cfg!(unix) {
+            ("SIGTERM before any SIGKILL", "no SIGTERM")
+        } else if self.case.platforms.contains(&Platform::Windows) {
+            ("CTRL_BREAK before the forced stop", "no CTRL_BREAK")
+        } else {
+            return;
+        };
+        let mut events = self.record.processes.iter().flat_map(|process| &process.events);
+        if !events.any(|event| matches!(event, Event::Signal(_))) {
+            self.fail(Check::Signal, expected, seen);
         }
     }
 

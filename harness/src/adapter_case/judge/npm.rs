@@ -87,11 +87,12 @@ impl Judge<'_> {
                 "the caller's setting won".into(),
             ),
             NpmRule::PrivateCache => {
+                let home = scene.stage.root().join("home");
                 let mut folders =
                     settings.cache.ancestors().take_while(|it| it.starts_with(scene.stage.root()));
                 (
                     "with a cache that only this user can enter",
-                    folders.any(os::is_private),
+                    folders.any(|folder| os::is_private(folder, &home)),
                     "one that others can".into(),
                 )
             }
