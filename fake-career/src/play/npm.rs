@@ -31,6 +31,7 @@ type Layer = Vec<(String, String)>;
 pub(super) struct Npm {
     layers: Vec<Layer>,
     project: PathBuf,
+    node_prefix: PathBuf,
     loads_one_file_twice: bool,
 }
 
@@ -50,7 +51,8 @@ impl Npm {
             .map_or(nearest.unwrap_or(&cwd), Path::new)
             .to_owned();
 
-        let mut npm = Self { layers, project, loads_one_file_twice: false };
+        let mut npm =
+            Self { layers, project, node_prefix: node_prefix.into(), loads_one_file_twice: false };
         npm.layers.push(npmrc(&npm.project.join(".npmrc")));
         let user = npm.get("userconfig").map_or_else(|| home().join(".npmrc"), PathBuf::from);
         npm.layers.push(npmrc(&user));
@@ -82,6 +84,11 @@ impl Npm {
     pub(super) fn exec(&self, supplies: &Path, release: &Release) -> Answer {
         if self.loads_one_file_twice {
             return Answer::failure("npm error one config file was loaded twice");
+        }
+        // npm hands the command to `cmd /s /c`, which drops its quotes if it starts with one.
+        let loses_quotes = cfg!(windows) && self.get("call").is_some_and(|it| it.starts_with('"'));
+        if loses_quotes && self.node_prefix.to_string_lossy().contains(' ') {
+            return Answer::failure("cmd.exe cannot find the first word of Node's path");
         }
         // npm downloads nothing when the surrounding project already has the package.
         let own = self.project.join("node_modules");

@@ -30,7 +30,9 @@ pub(crate) fn run_all(
     // Every copy of the fake is made before any spawn, which could otherwise hold it open.
     let workers =
         (0..jobs.min(cases.len())).map(|_| Worker::new(session)).collect::<Result<Vec<_>>>()?;
-    workers.iter().take(1).try_for_each(|worker| worker.rehearse(session))?;
+    // Windows scans each copy when it first runs, which must not happen inside a case.
+    let rehearsals = if cfg!(windows) { workers.len() } else { 1 };
+    workers.iter().take(rehearsals).try_for_each(|worker| worker.rehearse(session))?;
 
     let queue = Mutex::new(spread_waits(cases).into_iter());
     let next = || queue.lock().ok()?.next();
