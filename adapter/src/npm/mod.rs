@@ -73,9 +73,13 @@ pub(crate) async fn acquire(
         Ending::Exited(0) => check::npm_output(&outcome.stdout),
         Ending::Exited(_) | Ending::Signalled => None,
     };
-    let package = modules.ok_or(RuntimeAcquisitionFailed)?.join(&host.release.launcher.package);
+    let Some(modules) = modules else {
+        // A whole cache needs no network, so this one may be the cause.
+        cache.distrust();
+        return Err(RuntimeAcquisitionFailed.into());
+    };
     cache.trust()?;
-    Ok(Acquired { package, cache })
+    Ok(Acquired { package: modules.join(&host.release.launcher.package), cache })
 }
 
 fn arguments(host: &Host, cache: &Cache, shell: &os::Shell) -> Vec<OsString> {
@@ -86,6 +90,8 @@ fn arguments(host: &Host, cache: &Cache, shell: &os::Shell) -> Vec<OsString> {
         "--ignore-scripts",
         "--include=optional",
         "--node-options=",
+        // The version is exact, so once it is installed there is nothing to ask the registry.
+        "--prefer-offline",
         // These three remove every request but those for the package.
         "--no-audit",
         "--no-fund",

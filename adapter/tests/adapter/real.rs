@@ -112,12 +112,13 @@ impl Network {
 
 async fn npm_acquires_from_the_mirror_and_never_the_decoy() {
     let network = Network::new();
-    for _ in 0..2 {
-        network.call(&network.mirror).success().stderr("");
-    }
+    network.call(&network.mirror).success().stderr("");
+    let requests = network.mirror.requests();
+    network.call(&network.mirror).success().stderr("");
+    assert_eq!(network.mirror.requests(), requests, "an install that is there needs no network");
     assert_eq!((network.world.readers(), network.downloads()), (vec!["core".to_owned(); 2], 2));
     let package = network.world.stage.release().launcher.package.replace('/', "%2f");
-    for path in network.mirror.requests() {
+    for path in requests {
         assert!(path.contains(&package) || path.ends_with(".tgz"), "npm asked for {path}");
     }
 }
