@@ -8,6 +8,7 @@ extern crate fake_career;
 mod builder;
 mod command;
 mod dropping;
+mod footprint;
 mod oracle;
 mod privacy;
 mod properties;
@@ -35,6 +36,7 @@ fn main() -> ExitCode {
         builder::trials(),
         command::trials(),
         dropping::trials(),
+        footprint::trials(),
         privacy::trials(),
         properties::trials(),
         real::trials(),
