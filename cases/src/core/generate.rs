@@ -21,12 +21,35 @@ use crate::CANARY;
 const LENGTHS: &[usize] = &[128, 240, 300, 500, 600, 1_000, 2_000, 4_000, 10_000, 50_000];
 
 /// Core's limits on the lengths of lists.
-const COUNTS: &[usize] = &[1, 2, 3, 5, 10, 15, 20, 50];
+const COUNTS: &[usize] = &[1, 2, 3, 5, 10, 15, 20, 50, 50];
 
-/// Line ends, odd spaces, controls, and letters whose length or case surprises.
+/// Line ends, odd spaces, controls, letters whose length or case surprises, and a section.
 const ODDITIES: &[&str] = &[
-    " ", "\n", "\r\n", "\r", "\t", "\0", "\u{1b}", "\u{85}", "\u{a0}", "\u{2028}", "\u{200b}",
-    "\u{feff}", "\"", "\\", ",", "- ", "é", "e\u{301}", "İ", "ß", "Σ", "日本", "🦀", "x\n",
+    " ",
+    "\n",
+    "\r\n",
+    "\r",
+    "\t",
+    "\0",
+    "\u{1b}",
+    "\u{85}",
+    "\u{a0}",
+    "\u{2028}",
+    "\u{200b}",
+    "\u{feff}",
+    "\"",
+    "\\",
+    ",",
+    "- ",
+    "é",
+    "e\u{301}",
+    "İ",
+    "ß",
+    "Σ",
+    "日本",
+    "🦀",
+    "x\n",
+    "\nSKILLS\nSQL\n",
 ];
 
 /// A runner that tries `count` inputs, the same ones for the same `seed`, and writes no file.
@@ -142,7 +165,7 @@ impl Source {
         } else {
             Just(literal(&first)).boxed()
         };
-        prop_oneof![1 => repeated, 2 => vec(item, 0..4).prop_map(Data::List)].boxed()
+        prop_oneof![repeated, vec(item, 0..4).prop_map(Data::List)].boxed()
     }
 
     /// A proposed `edit`, moved to other lines and still quoting them exactly.

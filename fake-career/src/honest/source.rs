@@ -17,7 +17,6 @@ const MAX_QUOTE: usize = 120;
 #[serde(deny_unknown_fields)]
 #[schemars(inline)]
 pub(super) struct Metadata {
-    #[serde(default)]
     #[schemars(length(min = 1, max = MAX_ID))]
     pub document_id: Option<String>,
 }

@@ -57,6 +57,7 @@ impl Part {
         if file != executable {
             script = Script::beside(&file)?.ok_or(io::ErrorKind::NotFound)?;
         }
+        script.variables.set("pid", process::id().to_string());
         let release = script.release.as_deref().map(Release::select).transpose();
         let release = release.map_err(io::Error::other)?.unwrap_or_default();
         let kind = match (&descendant, &script.role) {

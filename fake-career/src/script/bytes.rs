@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 #[serde(
     untagged,
     deny_unknown_fields,
-    expecting = "expected text, a list of parts, { hex }, { repeat, times } or { head, fill, tail, bytes }"
+    expecting = "expected text, a list of parts, { hex }, { repeat, times } or { head, fill, tail, bytes }, with no count of more than 2^28"
 )]
 pub enum Bytes {
     /// UTF-8 text, in which `${name}` stands for a variable.
@@ -27,6 +27,7 @@ pub enum Bytes {
         /// The text.
         repeat: String,
         /// How often.
+        #[serde(deserialize_with = "count")]
         times: usize,
     },
     /// An exact number of bytes.
@@ -40,8 +41,15 @@ pub enum Bytes {
         #[serde(default)]
         tail: Box<Bytes>,
         /// The length of the whole.
+        #[serde(deserialize_with = "count")]
         bytes: usize,
     },
+}
+
+/// A slip of the finger should be an error at its line, and not exhaust memory.
+fn count<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<usize, D::Error> {
+    let count = usize::deserialize(deserializer)?;
+    if count <= 1 << 28 { Ok(count) } else { Err(serde::de::Error::custom("too many")) }
 }
 
 impl Bytes {

@@ -2,24 +2,22 @@ use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
 use career_adapter::{CancellationToken, Career};
-use career_matrix::{Release, Target};
+use career_matrix::Release;
 
-use crate::package_case::find_native;
+use crate::package_case::manifest_in;
 
 /// Has the adapter's own acquisition fetch `release`, and returns the launcher's folder.
-pub(super) async fn acquire(
-    release: Release,
-    registry: Option<&str>,
-    target: &Target,
-) -> anyhow::Result<PathBuf> {
+pub(super) async fn acquire(release: Release, registry: Option<&str>) -> anyhow::Result<PathBuf> {
     let wanted = format!("{}@{}", release.launcher.package, release.version);
-    let native = release.platform_package(&target.key);
+    let version = release.version.to_string();
     let mut builder = Career::builder().release(release);
     if let Some(registry) = registry {
         builder = builder.registry(registry);
     }
     let acquired = builder.build().acquire(CancellationToken::new()).await;
     let launcher = acquired.with_context(|| format!("npm could not supply {wanted}"))?;
-    ensure!(find_native(&launcher, &native).is_some(), "npm supplied {wanted} without {native}");
+    let supplied = manifest_in(&launcher).map(|mut manifest| manifest["version"].take());
+    let supplied = supplied.unwrap_or_default();
+    ensure!(supplied == version, "npm supplied version {supplied} in place of {wanted}");
     Ok(launcher)
 }

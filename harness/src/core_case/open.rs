@@ -58,11 +58,11 @@ impl Opener<'_> {
         let asked = self.release.cloned().unwrap_or_default();
         let path = match (choice, choice.strip_prefix("npm:")) {
             (FAKE, _) => return self.fake(asked).context("cannot stage the fake Core"),
-            ("npm", _) => npm::acquire(asked.clone(), self.registry, host()?).await?,
+            ("npm", _) => npm::acquire(asked.clone(), self.registry).await?,
             (_, Some(version)) => {
                 let version =
                     version.parse().ok().context("npm: takes one exact version, as X.Y.Z")?;
-                npm::acquire(Release { version, ..asked.clone() }, self.registry, host()?).await?
+                npm::acquire(Release { version, ..asked.clone() }, self.registry).await?
             }
             _ => std::path::absolute(choice)?,
         };

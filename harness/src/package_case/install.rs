@@ -6,11 +6,11 @@ use std::{
     time::Duration,
 };
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use career_cases::package::Part;
 use career_matrix::{Release, Target, Version};
 use fake_career::{Faults, Stage};
-use process_boundary::{Bounds, CancellationToken, Environment, real_node};
+use process_boundary::{Bounds, CancellationToken, Environment, NodeError, real_node};
 use serde_json::Value;
 
 use crate::core_case::{Halt, Judged, Start, miss};
@@ -21,7 +21,7 @@ const MAX_MANIFEST_BYTES: u64 = 32_768;
 #[derive(Clone, Debug)]
 pub(crate) struct Install {
     pub(super) launcher: Option<Launcher>,
-    /// The native package's folder, or where it should be.
+    /// The native package's folder.
     pub(super) native: PathBuf,
     pub(super) target: &'static Target,
 }
@@ -47,9 +47,14 @@ impl Launcher {
 }
 
 /// Looks for the package `name` from `folder`, as Node does.
-pub(crate) fn find_native(folder: &Path, name: &str) -> Option<PathBuf> {
-    let candidates = folder.ancestors().map(|parent| parent.join("node_modules").join(name));
-    candidates.into_iter().find(|package| package.is_dir())
+fn find_native(folder: &Path, name: &str) -> Option<PathBuf> {
+    let mut candidates = folder.ancestors().map(|parent| parent.join("node_modules").join(name));
+    candidates.find(|package| package.is_dir())
+}
+
+/// The `package.json` in `folder`, if it has a readable one.
+pub(crate) fn manifest_in(folder: &Path) -> Option<Value> {
+    serde_json::from_slice(&read(&folder.join(MANIFEST), MAX_MANIFEST_BYTES).ok()?).ok()
 }
 
 impl Install {
@@ -64,9 +69,7 @@ impl Install {
         let (folder, manifest) = [folder.to_owned(), modules.join(launcher), modules.join(&native)]
             .into_iter()
             .find_map(|folder| {
-                let manifest: Value =
-                    serde_json::from_slice(&read(&folder.join(MANIFEST), MAX_MANIFEST_BYTES).ok()?)
-                        .ok()?;
+                let manifest = manifest_in(&folder)?;
                 let is_ours =
                     manifest["name"] == **launcher || manifest.get("career_native").is_some();
                 is_ours.then_some((folder, manifest))
@@ -77,21 +80,16 @@ impl Install {
         let version = manifest["version"].as_str().and_then(|text| text.parse().ok());
         let version = version.context("its package.json has no valid version")?;
         let folder = dunce::canonicalize(folder)?;
-        if manifest["name"] != **launcher {
-            return Ok((Self { launcher: None, native: folder, target }, version));
-        }
-        let names = [Environment::SYSTEM, Environment::VERSION_MANAGERS].concat();
-        let environment = Environment::of_this_process().allowing(names);
-        let node = real_node(
-            &environment,
-            Bounds::within(Duration::from_secs(30)),
-            &CancellationToken::new(),
-        )
-        .await;
-        let native = find_native(&folder, &native)
-            .unwrap_or_else(|| folder.join("node_modules").join(native));
-        let launcher = Launcher::new(folder, node.context("its launcher needs Node")?, release);
-        Ok((Self { launcher: Some(launcher), native, target }, version))
+        let install = if manifest["name"] == **launcher {
+            let absent = || format!("its native package {native} is not installed");
+            let native = find_native(&folder, &native).with_context(absent)?;
+            let node = node().await.context("its launcher needs Node")?;
+            Self { launcher: Some(Launcher::new(folder, node, release)), native, target }
+        } else {
+            Self { launcher: None, native: folder, target }
+        };
+        ensure!(install.binary().is_file(), "it has no binary at {}", install.binary().display());
+        Ok((install, version))
     }
 
     /// The fake's own install.
@@ -145,6 +143,13 @@ impl Install {
         serde_json::from_slice(&self.read(part, "PKG-1")?)
             .map_err(|error| miss("PKG-1", format!("JSON in {}", path.display()), error))
     }
+}
+
+async fn node() -> Result<PathBuf, NodeError> {
+    let names = [Environment::SYSTEM, Environment::VERSION_MANAGERS].concat();
+    let environment = Environment::of_this_process().allowing(names);
+    real_node(&environment, Bounds::within(Duration::from_secs(30)), &CancellationToken::new())
+        .await
 }
 
 fn read(path: &Path, limit: u64) -> io::Result<Vec<u8>> {

@@ -16,7 +16,7 @@ use crate::core_case::{Core, Halt, Judged, ensure, excerpt};
 
 pub(super) async fn judge(tamper: &Tamper, core: &Core, install: &Install) -> Judged {
     let mut launcher = install.launcher()?.clone();
-    // A copy of a broken install could be refused for a reason other than the case's.
+    // This bounds what is copied and rewritten.
     install.read(Part::Binary, "PKG-2")?;
     let root = tempfile::Builder::new().prefix("career-package-").tempdir()?;
     let modules = root.path().join("node_modules");

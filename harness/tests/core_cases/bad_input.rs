@@ -1,0 +1,88 @@
+//! What is not a Core, or is one that never ends, gets a clear verdict in bounded time.
+
+use std::fs;
+
+use career_conformance::report::Status;
+use fake_career::{Action, Faults, Reply, Stream};
+
+use crate::support::{Ran, cases, run, stage, target};
+
+#[test]
+fn what_is_not_a_core_is_named_and_nothing_runs() {
+    let stage = stage();
+    let (text, other) = (stage.root().join("notes.txt"), stage.root().join("other"));
+    fs::write(&text, "notes").unwrap();
+    fs::create_dir(&other).unwrap();
+    fs::write(other.join("package.json"), r#"{"name":"other","version":"1.0.0"}"#).unwrap();
+    let greeting = Action::Answer(Reply { stdout: "hello\n".into(), ..Reply::default() });
+    for (path, cause) in [
+        (stage.root().join("absent"), "os error"),
+        (text, "did not start"),
+        (other, "no readable package.json"),
+        (stage.core(Faults::on("*", [greeting])).unwrap(), "hello"),
+    ] {
+        Ran::of(&mut run(path, &["core/"])).gives_up().says("is not a Career Core").says(cause);
+    }
+}
+
+#[test]
+fn a_core_that_floods_is_given_up_on() {
+    for stream in [Stream::Stdout, Stream::Stderr] {
+        let stage = stage();
+        let core = stage.core(Faults::on("job.normalize", [Action::Flood(stream)])).unwrap();
+        let ran = Ran::of(&mut run(core, &["core/text/refused/job/"]));
+        assert_eq!((ran.exit, ran.with(Status::Failed).count()), (1, ran.cases.len()));
+        ran.says("a flood on std").says("this one was not made");
+    }
+}
+
+#[test]
+fn a_core_that_hangs_is_waited_for_only_a_few_times() {
+    let stage = stage();
+    let variants: String = (0..40).map(|number| format!("variants.n{number} = {{}}\n")).collect();
+    let case = r#"
+        [[case]]
+        id = "core/own"
+        covers = ["COR-3"]
+        why = "It hangs."
+        call = { operation = "job.normalize", timeout_ms = 100 }
+    "#;
+    let folder = cases(&stage, &format!("{case}{variants}"));
+    let core = stage.core(Faults::on("job.normalize", [Action::Hang])).unwrap();
+    Ran::of(run(core, &["core/own"]).arg("--cases").arg(folder)).fails_only("COR-6").says("a hang");
+
+    let processes = stage.journal().processes().unwrap();
+    assert!(processes.len() <= 5, "--version, three hangs, and one that was already under way");
+    assert!(!processes.iter().any(|process| stage.journal().is_alive(process)));
+}
+
+#[test]
+fn a_package_without_its_binary_is_no_core() {
+    let stage = stage();
+    let native = stage.install_packages(target(), Faults::default()).unwrap().native;
+    fs::remove_file(native.join(target().native().binary_file)).unwrap();
+    Ran::of(&mut run(native, &["package/"])).gives_up().says("has no binary at");
+}
+
+#[test]
+fn a_wrong_core_case_is_reported_with_its_line_before_anything_runs() {
+    let stage = stage();
+    let header = "[[case]]\nid = \"core/own\"\ncovers = [\"COR-5\"]\nwhy = \"\"\n";
+    for (body, cause) in [
+        ("", "own.toml:1: `call.operation` is missing"),
+        ("call.operaton = \"job.match\"", "own.toml:5: unknown field `operaton`"),
+        ("across = \"operations\"", "own.toml:5: this file has no `[tables.NAME]`"),
+        ("call = { operation = \"job.match\", input.remove = [\"/jab\"] }", "no place \"/jab\""),
+        (
+            "call = { operation = \"job.match\", input.set.\"/a\" = { repeat = \"x\", times = 9999999999 } }",
+            "more than",
+        ),
+        (
+            "call = { operation = \"job.match\", input.bytes = { repeat = \"x\", times = 9999999999999 } }",
+            "more than",
+        ),
+    ] {
+        let folder = cases(&stage, &format!("{header}{body}"));
+        Ran::of(run("fake", &["core/"]).arg("--cases").arg(folder)).gives_up().says(cause);
+    }
+}

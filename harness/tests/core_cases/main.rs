@@ -1,0 +1,9 @@
+//! Core and package cases, through the command line, against a fake that is broken on purpose.
+
+mod bad_input;
+mod new_release;
+mod npm;
+mod proofs;
+mod real;
+mod registry;
+mod support;

@@ -1,0 +1,103 @@
+//! `--core npm`: with the fake's Node and npm, and with the real ones on a loopback registry.
+
+use std::{fs, process::Command};
+
+use career_conformance::report::Status;
+use career_matrix::Release;
+use fake_career::{Action, Faults, Role, Script, Stage, journal::Event};
+
+use crate::{
+    real, registry,
+    support::{Ran, run, stage, stage_playing, target},
+};
+
+/// A launcher that starts the native binary and forwards SIGTERM, but verifies nothing.
+const LAUNCHER: &str = r#"#!/usr/bin/env node
+const binary = require.resolve("NATIVE/package.json").replace(/package\.json$/, "career");
+const child = require("node:child_process").spawn(binary, process.argv.slice(2), { stdio: "inherit" });
+process.on("SIGTERM", () => child.kill());
+child.on("exit", (status) => process.exit(status ?? 1));
+"#;
+
+/// A run that may acquire, with its cache in `stage`.
+fn online(stage: &Stage, core: &str, cases: &[&str]) -> Command {
+    let mut command = run(core, cases);
+    command.env_remove("PI_OFFLINE").env_remove("npm_execpath");
+    command.envs(["HOME", "XDG_CACHE_HOME", "LOCALAPPDATA"].map(|name| (name, stage.root())));
+    command
+}
+
+fn with_fake_npm(stage: &Stage, faults: Faults, core: &str) -> Ran {
+    let node = stage.install_packages(target(), Faults::default()).unwrap().node;
+    let role = Role::Npm { supplies: stage.root().join("npm").join("node_modules") };
+    let modules = if cfg!(windows) { "npm/bin/node_modules" } else { "npm/lib/node_modules" };
+    let script = Script { role, ..stage.script("npm", faults) };
+    stage.install_for_node(format!("{modules}/npm/bin/npm-cli.js"), &script).unwrap();
+    Ran::of(
+        online(stage, core, &["core/discovery/", "package/"]).env("PATH", node.parent().unwrap()),
+    )
+}
+
+fn asked_for(stage: &Stage) -> Vec<String> {
+    let events = stage.journal().entries().unwrap().into_iter().map(|entry| entry.event);
+    events
+        .flat_map(|event| if let Event::Npm(npm) = event { npm.packages } else { vec![] })
+        .collect()
+}
+
+#[test]
+fn npm_is_asked_for_the_exact_release_or_version() {
+    let mut unknown = Release::default();
+    unknown.version.major += 1;
+    // Only the version is unknown: it is judged by the newest release's targets.
+    let unknown = Release { version: unknown.version, ..Release::newest() };
+    for (release, core) in
+        [(Release::default(), "npm".into()), (unknown.clone(), format!("npm:{}", unknown.version))]
+    {
+        if release.targets.contains(&target().key) {
+            let stage = stage_playing(&release);
+            with_fake_npm(&stage, Faults::default(), &core).passes().says("the real Core");
+            assert_eq!(
+                asked_for(&stage),
+                [format!("{}@{}", release.launcher.package, release.version)]
+            );
+        }
+    }
+}
+
+#[test]
+fn nothing_stands_in_for_a_package_that_npm_cannot_supply() {
+    with_fake_npm(&stage(), Faults::on("*", [Action::Exit(1)]), "npm")
+        .gives_up()
+        .says("npm could not supply");
+    with_fake_npm(&stage(), Faults::default(), "npm:9.9.9").gives_up().says("in place of");
+    Ran::of(&mut run("npm", &["core/"])).gives_up().says("PI_OFFLINE=1");
+    Ran::of(&mut run("npm:latest", &["core/"])).gives_up().says("one exact version");
+}
+
+#[test]
+#[ignore = "needs Node, npm and the real Core"]
+fn the_real_npm_acquires_from_a_loopback_registry() {
+    let version = Command::new(real::core()).arg("--version").output().unwrap().stdout;
+    let version = String::from_utf8(version).unwrap().trim().replace("career ", "");
+    let release = Release::select(&version).unwrap();
+    let stage = stage_playing(&release);
+    let launcher = stage.install_packages(target(), Faults::default()).unwrap().launcher;
+    let script = LAUNCHER.replace("NATIVE", &release.platform_package(&target().key));
+    fs::write(launcher.join(&release.launcher.script), script).unwrap();
+
+    let acquire = |url: &str, core: &str| {
+        let cases = ["core/sample/match", "core/closed-stdout", "package/[!t]*"];
+        let mut command = online(&stage, core, &cases);
+        // A proxy of the machine's must not come between npm and our own server.
+        command.envs(["NO_PROXY", "no_proxy"].map(|name| (name, "127.0.0.1")));
+        Ran::of(command.args(["--registry", url]))
+    };
+    let url = registry::serve(&[&launcher, real::core().parent().unwrap()]);
+    let ran = acquire(&url, &format!("npm:{version}"));
+    assert_eq!(ran.passes().with(Status::Passed).count(), ran.cases.len());
+    acquire(&url, "npm:9.9.9").gives_up().says("npm could not supply");
+    acquire(&registry::serve(&[&launcher]), &format!("npm:{version}"))
+        .gives_up()
+        .says("is not installed");
+}
