@@ -22,7 +22,7 @@ fn they_reach_every_error_code_and_often_a_result() {
         .cloned()
         .collect();
     for descriptor in release.operations.iter().filter(|it| it.maximum_input_bytes.is_some()) {
-        const COUNT: u32 = 400;
+        const COUNT: u32 = 600;
         let operation = &descriptor.operation_id;
         let (inputs, mut runner) =
             (generate::inputs(operation).unwrap(), generate::runner(1, COUNT));

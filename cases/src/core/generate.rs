@@ -112,15 +112,15 @@ impl Source {
         match value {
             Value::String(_) if name.ends_with("_version") => add(4, at.into(), self.text()),
             Value::String(_) if matches!(name, "section" | "basis_check_id") => {}
-            Value::String(_) if name == "document_id" => add(10, at.into(), self.text()),
+            Value::String(_) if name == "document_id" => add(20, at.into(), self.text()),
             Value::String(own) => {
                 let own = Data::Text(own.clone());
                 let longer =
                     self.text().prop_map(move |more| Data::Join { join: vec![own.clone(), more] });
-                add(30, at.into(), prop_oneof![self.text(), longer].boxed());
+                add(30, at.into(), prop_oneof![1 => self.text(), 2 => longer].boxed());
             }
             Value::Number(_) => add(10, at.into(), (-1..20i64).prop_map(Data::Integer).boxed()),
-            Value::Array(items) => add(40, at.into(), self.list(items)),
+            Value::Array(items) => add(30, at.into(), self.list(items)),
             _ => add(1, format!("{at}/unknown"), self.text()),
         }
         if !at.is_empty() {
@@ -154,7 +154,7 @@ impl Source {
         let school = || json!({ "raw_text": "Lakeside University", "institution": "Lakeside", "degree": "", "date_range": "" });
         let first = items.first().cloned().unwrap_or_else(school);
         let once = Data::List(vec![literal(&first)]);
-        let repeated = (select(COUNTS), 0..2usize)
+        let repeated = (select(COUNTS), select(&[0, 1, 1]))
             .prop_map(move |(limit, over)| repeat(once.clone(), limit + over));
         let item = if first.get("start_line").is_some() {
             let source = self.clone();

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use career_cases::core::Call;
-use tokio::time::timeout;
+use tokio::time::{sleep, timeout};
 
 use super::{
     Core, Halt, Judged, ensure,
@@ -10,6 +10,8 @@ use super::{
 
 /// How long a Core that obeys at all is given to go.
 const GRACE: Duration = Duration::from_secs(3);
+
+const LAUNCHER_HEAD_START: Duration = Duration::from_millis(250);
 
 impl Core {
     /// Sends SIGTERM to the process that was started, and to no other, while it awaits a document.
@@ -20,6 +22,11 @@ impl Core {
         let scratch = Scratch::new()?;
         let mut child = self.spawn(call, "-", &scratch, Manner::Plain)?;
         let is_reading = timeout(self.patience(call), child.send(&PRIMER)).await == Ok(true);
+        if self.start.script.is_some() {
+            // Core may be reading before its launcher has set up the forwarding, and nothing
+            // outside the launcher shows when it has.
+            sleep(LAUNCHER_HEAD_START.mul_f64(self.time_scale)).await;
+        }
         // Its stdin stays open, so that only the signal can end it.
         let (mut tree, _pipes) = child.into_parts();
         let expected = "a Core that waits for the rest of its document";

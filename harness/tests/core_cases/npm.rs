@@ -14,8 +14,8 @@ use crate::{
 /// A launcher that starts the native binary and forwards SIGTERM, but verifies nothing.
 const LAUNCHER: &str = r#"#!/usr/bin/env node
 const binary = require.resolve("NATIVE/package.json").replace(/package\.json$/, "career");
-const child = require("node:child_process").spawn(binary, process.argv.slice(2), { stdio: "inherit" });
 process.on("SIGTERM", () => child.kill());
+const child = require("node:child_process").spawn(binary, process.argv.slice(2), { stdio: "inherit" });
 child.on("exit", (status) => process.exit(status ?? 1));
 "#;
 
