@@ -80,7 +80,7 @@ fn a_case_file_reaches_it_and_supplies_the_fakes_answer() {
     let mut command =
         run("fake", &["core/reach/", "core/rank/", "core/discovery/", "core/schemas/"]);
     command.arg("--release").arg(release_file(&stage, &release));
-    let ran = Ran::of(command.arg("--cases").arg(cases(&stage, &text)));
+    let ran = Ran::of(command.arg("--cases").arg(cases(&stage, text)));
     assert_eq!(ran.passes().with(Status::Passed).count(), ran.cases.len());
 }
 
