@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use fake_career::Script;
+use fake_career::{Script, journal::Kind};
 use memchr::memmem;
 use walkdir::WalkDir;
 
@@ -76,7 +76,9 @@ impl Judge<'_> {
                     format!("it is in the environment of {name}"),
                 );
             }
-            let offered = !process.is_operation() && process.has_read();
+            // A Node whose launcher has vanished is still the chosen route. RES-11's cases judge that.
+            let lost_its_script = start.kind == Kind::Node && start.node_script.is_some();
+            let offered = !process.is_operation() && !lost_its_script && process.has_read();
             if offered && holds_canary(&self.record.scene.stage.journal().stdin(process)) {
                 let (requirement, what) =
                     if process.is_probe() { ("PRB-3", "a probe of ") } else { ("ACQ-5", "") };
