@@ -6,6 +6,7 @@
 
 use std::{fmt, mem, ops::Range};
 
+use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
 use toml::{
     Spanned,
@@ -14,7 +15,7 @@ use toml::{
 
 use crate::{Body, Case, CaseId, Level, Platform, RequirementId, adapter::AdapterCase};
 
-const FORMAT: u32 = 1;
+pub(crate) const FORMAT: u32 = 1;
 const HEADER_KEYS: [&str; 6] = ["id", "covers", "level", "why", "platforms", "slow"];
 
 /// What is wrong with a case file, and where.
@@ -52,14 +53,20 @@ impl Mistake {
     }
 }
 
-#[derive(Deserialize)]
-struct Header {
+#[derive(Deserialize, JsonSchema)]
+pub(crate) struct Header {
+    /// Its name. One that starts with `core/` or `package/` tests Core, and any other an adapter.
     id: CaseId,
+    /// The requirements that it tests.
     covers: Vec<RequirementId>,
+    /// `hardened`, for a case that asks more than its requirements do.
     level: Option<Level>,
+    /// What would go wrong for a user if it failed.
     why: String,
+    /// Where it applies. The default is everywhere.
     #[serde(default)]
     platforms: Vec<Platform>,
+    /// Whether it runs only with `--slow`.
     #[serde(default)]
     slow: bool,
 }

@@ -10,11 +10,13 @@ pub mod core;
 mod file;
 pub mod package;
 mod requirement;
+mod schema;
 mod suite;
 
 pub use case::{Body, Case, CaseId, Platform, Subject};
 pub use file::LoadError;
 pub use requirement::{Level, Requirement, RequirementId};
+pub use schema::file_schema;
 pub use suite::{Suite, read_text, sample};
 
 use include_dir::{Dir, include_dir};

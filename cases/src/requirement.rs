@@ -1,10 +1,10 @@
-use std::{collections::BTreeMap, fmt, sync::LazyLock};
+use std::{borrow::Cow, collections::BTreeMap, fmt, sync::LazyLock};
 
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize};
 
 /// One thing that an adapter or a Core is held to.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Requirement {
     /// Its group and number, such as `UTF-1`.
@@ -28,9 +28,8 @@ pub enum Level {
 }
 
 /// The id of a known [`Requirement`].
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(into = "&str")]
-#[schemars(with = "String")]
 pub struct RequirementId(&'static Requirement);
 
 #[derive(Deserialize)]
@@ -97,6 +96,20 @@ impl<'de> Deserialize<'de> for RequirementId {
         let id = String::deserialize(deserializer)?;
         Self::find(&id)
             .ok_or_else(|| serde::de::Error::custom(format!("there is no requirement {id:?}")))
+    }
+}
+
+impl JsonSchema for RequirementId {
+    fn schema_name() -> Cow<'static, str> {
+        "RequirementId".into()
+    }
+
+    /// Each id with its text, which an editor shows beside the completion.
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        let ids = Requirement::all()
+            .iter()
+            .map(|it| json_schema!({ "const": it.id, "description": it.text }));
+        json_schema!({ "oneOf": ids.collect::<Vec<_>>() })
     }
 }
 

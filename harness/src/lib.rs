@@ -15,6 +15,7 @@ pub mod cli;
 mod core_case;
 mod diff;
 mod driver;
+mod export;
 mod gate;
 mod host;
 mod known_failures;

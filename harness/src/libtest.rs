@@ -12,7 +12,7 @@ use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use process_boundary::CancellationToken;
 
 use crate::{
-    report::{Status, terminal},
+    report::{CaseResult, Status, terminal},
     run::{self, Options, Selection, Session, Worker},
 };
 
@@ -24,7 +24,7 @@ use crate::{
 /// }
 /// ```
 ///
-/// A case that is slow, for another system or unsupported shows as ignored.
+/// A case that is slow, for another system, unsupported or known to fail shows as ignored.
 #[must_use]
 pub struct Tests {
     options: Options,
@@ -58,6 +58,25 @@ impl Tests {
         self
     }
 
+    /// Excuses the cases that fail just as this known-failures file says. A stale entry fails its
+    /// case, and one that names no case fails the test `known-failures`.
+    pub fn known_failures(mut self, file: impl Into<PathBuf>) -> Self {
+        self.options.known_failures = Some(file.into());
+        self
+    }
+
+    /// Takes honest answers from this Core in place of the fake. It is written as for `--core`.
+    pub fn core(mut self, core: impl Into<String>) -> Self {
+        self.options.core = core.into();
+        self
+    }
+
+    /// Holds the adapter to this release, a version or a file, and not to the one that it reports.
+    pub fn release(mut self, release: impl Into<String>) -> Self {
+        self.options.release = Some(release.into());
+        self
+    }
+
     /// Runs the tests that the command line selects.
     pub fn run(self) -> ExitCode {
         let suite = match Selection::load(&self.options.cases) {
@@ -80,9 +99,13 @@ impl Tests {
             Trial::ignorable_test(case.id.to_string(), move || bench.run(&case))
                 .with_ignored_flag(ignored)
         });
+        let entries = bench.options.known_failures.is_some().then(|| {
+            let bench = bench.clone();
+            Trial::test("known-failures", move || bench.match_known_failures())
+        });
         let mut arguments = Arguments::from_args();
         arguments.test_threads.get_or_insert_with(run::default_jobs);
-        libtest_mimic::run(&arguments, trials.collect()).exit_code()
+        libtest_mimic::run(&arguments, trials.chain(entries).collect()).exit_code()
     }
 }
 
@@ -95,11 +118,13 @@ struct Bench {
 }
 
 impl Bench {
+    fn session(&self) -> Result<&Session, String> {
+        let open = || Session::open(self.options.clone(), &self.suite, CancellationToken::new());
+        self.session.get_or_init(open).as_ref().map_err(|error| format!("{error:#}"))
+    }
+
     fn run(&self, case: &Case) -> Result<Completion, Failed> {
-        let session = self.session.get_or_init(|| {
-            Session::open(self.options.clone(), &self.suite, CancellationToken::new())
-        });
-        let session = session.as_ref().map_err(|error| format!("{error:#}"))?;
+        let session = self.session()?;
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let worker = idle().pop();
         let worker = worker
@@ -108,13 +133,20 @@ impl Bench {
         let result = worker.run(case, session).ok_or("interrupted")?;
         idle().push(worker);
 
-        let strict = self.options.strict;
         match result.status {
-            _ if result.fails_the_run(strict) => {
-                Err(terminal::explain_plainly(&result, strict).into())
-            }
+            _ if result.fails_the_run(self.options.strict) => Err(self.explain(&result).into()),
             Status::Passed => Ok(Completion::Completed),
             _ => Ok(Completion::ignored_with(result.note.as_deref().unwrap_or("not hardened"))),
         }
+    }
+
+    fn match_known_failures(&self) -> Result<(), Failed> {
+        let unmatched = self.session()?.known_failures.unmatched(&self.suite);
+        let complaints: String = unmatched.map(|result| self.explain(&result)).collect();
+        if complaints.is_empty() { Ok(()) } else { Err(complaints.into()) }
+    }
+
+    fn explain(&self, result: &CaseResult) -> String {
+        terminal::explain_plainly(result, self.options.strict)
     }
 }

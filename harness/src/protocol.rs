@@ -6,12 +6,25 @@
 use std::{collections::BTreeMap, path::PathBuf};
 
 pub use career_cases::adapter::{ErrorCode, Feature, Mode};
-use schemars::JsonSchema;
+use schemars::{JsonSchema, Schema};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 /// The version that this crate speaks.
 pub const VERSION: u32 = 1;
+
+/// The JSON Schema of one line, in either direction.
+pub fn schema() -> Schema {
+    /// One line between the harness and a driver.
+    #[derive(JsonSchema)]
+    #[schemars(untagged, title = "Career conformance driver protocol")]
+    #[expect(dead_code, reason = "only its schema is wanted")]
+    enum Line {
+        ToDriver(ToDriver),
+        FromDriver(FromDriver),
+    }
+    schemars::schema_for!(Line)
+}
 
 /// A whole environment.
 pub type Variables = BTreeMap<String, String>;

@@ -139,6 +139,13 @@ impl Codes {
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
+
+    /// In words, with "a result" first if `or_a_result`.
+    pub fn describe(&self, or_a_result: bool) -> String {
+        let errors = self.0.iter().map(|code| format!("error {code}"));
+        let result = or_a_result.then(|| "a result".to_owned());
+        result.into_iter().chain(errors).collect::<Vec<_>>().join(" or ")
+    }
 }
 
 impl TryFrom<OneOrMany<String>> for Codes {

@@ -124,7 +124,8 @@ impl Journal {
         }
     }
 
-    fn events_file(&self) -> PathBuf {
+    /// The file of its entries, one a line.
+    pub fn events_file(&self) -> PathBuf {
         self.folder.join("events.jsonl")
     }
 
@@ -140,7 +141,8 @@ impl Journal {
         self.folder.join(format!("{id}.stdin"))
     }
 
-    fn gate_file(&self, name: &str) -> PathBuf {
+    /// The file whose presence opens this gate.
+    pub fn gate_file(&self, name: &str) -> PathBuf {
         self.folder.join(format!("{name}.gate"))
     }
 }

@@ -1,6 +1,7 @@
 //! Running one adapter case: build its [`world`], [`play`] its steps through a driver, and
 //! [`judge`] the record.
 
+mod by_hand;
 mod change;
 mod judge;
 mod play;
@@ -15,7 +16,10 @@ use career_cases::{CANARY, Case, adapter::AdapterCase};
 use fake_career::Master;
 
 use self::play::Player;
-pub(crate) use self::world::{Scene, Setting};
+pub(crate) use self::{
+    by_hand::ByHand,
+    world::{Scene, Setting},
+};
 use crate::{
     report::Judgement,
     run::{NotApplicable, Session},

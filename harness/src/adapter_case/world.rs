@@ -7,7 +7,7 @@ use std::{
 };
 
 use anyhow::{Result, anyhow, ensure};
-use career_cases::adapter::{AdapterCase, Call, Change, Env, Input, World};
+use career_cases::adapter::{AdapterCase, Call, Change, Core, Env, Input, World};
 use career_matrix::Release;
 use fake_career::{Bytes, Faults, Master, Role, Script, Stage};
 
@@ -121,8 +121,7 @@ impl Scene {
 
     fn install_cores(&mut self, case: &AdapterCase) -> Result<()> {
         for (name, core) in case.stage.cores() {
-            let path =
-                self.path(&core.at.clone().unwrap_or(format!("{name}/career{EXE_SUFFIX}")))?;
+            let path = self.core_path(name, core)?;
             let script = Script {
                 answers_to: core.answers_to.clone(),
                 ..self.stage.script(name, core.on.clone())
@@ -141,6 +140,10 @@ impl Scene {
             }
         }
         Ok(())
+    }
+
+    pub(super) fn core_path(&self, name: &str, core: &Core) -> Result<PathBuf> {
+        self.path(&core.at.clone().unwrap_or(format!("{name}/career{EXE_SUFFIX}")))
     }
 
     fn install_node_and_launchers(&mut self, world: &World) -> Result<()> {

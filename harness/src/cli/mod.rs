@@ -2,11 +2,13 @@
 
 mod capture;
 mod diff;
+mod export;
 mod inquiry;
 mod list;
 mod matrix;
 mod outputs;
 mod run;
+mod stage;
 
 use std::{
     io::{self, Write},
@@ -47,6 +49,10 @@ enum Command {
     Run(Box<run::Run>),
     /// Show the cases
     List(list::List),
+    /// Write one case's world to disk, and say how to run it by hand
+    Stage(Box<stage::Stage>),
+    /// Write the cases as JSON, with the schemas of every format and the release files
+    Export(export::Export),
     /// Plan a CI matrix, or gate on its reports
     #[command(subcommand)]
     Matrix(matrix::Matrix),
@@ -63,6 +69,8 @@ pub fn main() -> ExitCode {
     let outcome = match Cli::parse().command {
         Command::Run(run) => run.execute(),
         Command::List(list) => list.execute(),
+        Command::Stage(stage) => stage.execute(),
+        Command::Export(export) => export.execute(),
         Command::Matrix(matrix) => matrix.execute(),
         Command::Diff(diff) => diff.execute(),
         Command::Capture(capture) => capture.execute(),

@@ -17,7 +17,7 @@ pub(super) const FORMAT: u32 = 1;
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "KnownFailures")]
-pub(crate) struct File {
+pub(super) struct File {
     /// The version of this format.
     #[schemars(with = "Option<u32>")]
     format: Option<Spanned<u32>>,

@@ -12,6 +12,7 @@ use std::{collections::BTreeMap, path::Path};
 use anyhow::{Result, bail};
 use career_cases::{Level, Suite};
 use career_matrix::Defect;
+use schemars::{Schema, generate::SchemaSettings};
 
 pub(crate) use self::update::updated;
 use self::{file::Entry, symptom::Symptoms};
@@ -102,6 +103,11 @@ impl KnownFailures {
             Some(CaseResult::without_a_case(id, wrong_record(&expected, &seen)))
         })
     }
+}
+
+/// The schema of a known-failures file, in the draft that editors read.
+pub(crate) fn schema() -> Schema {
+    SchemaSettings::draft07().into_generator().into_root_schema_for::<file::File>()
 }
 
 fn defect_of<'d>(defects: &'d [Defect], case: &str) -> Option<&'d Defect> {

@@ -28,13 +28,7 @@ impl Judge<'_> {
 
     fn answer(&mut self, exchange: &Exchange, result: bool, codes: &Codes) {
         let is_main = exchange.name == MAIN_CALL;
-        let errors = codes.0.iter().map(|code| format!("error {code}"));
-        let mut expected = result
-            .then(|| "a result".to_owned())
-            .into_iter()
-            .chain(errors)
-            .collect::<Vec<_>>()
-            .join(" or ");
+        let mut expected = codes.describe(result);
         if !is_main {
             expected += &format!(" for the {} call", exchange.name);
         }

@@ -1,0 +1,28 @@
+use std::{fmt::Write, path::PathBuf, process::ExitCode};
+
+use anyhow::Result;
+
+use crate::{export, report::terminal, run::Selection, text::printable};
+
+#[derive(clap::Args)]
+pub(super) struct Export {
+    /// Where to write. An earlier export there is replaced, and other files are left alone
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Add your own case files
+    #[arg(long, value_name = "DIR")]
+    cases: Vec<PathBuf>,
+}
+
+impl Export {
+    pub(super) fn execute(self) -> Result<ExitCode> {
+        let mut written = String::new();
+        for (name, text) in export::files(&Selection::load(&self.cases)?)? {
+            let path = self.folder.join(name);
+            super::write_atomically(&path, text.as_bytes())?;
+            writeln!(written, "{}", printable(&path.to_string_lossy()))?;
+        }
+        terminal::print(written);
+        Ok(ExitCode::SUCCESS)
+    }
+}

@@ -1,0 +1,57 @@
+use std::{fs, path::PathBuf, process::ExitCode};
+
+use anyhow::{Context, Result, bail, ensure};
+use career_cases::{Body, Case, Suite};
+
+use crate::{
+    adapter_case::ByHand,
+    report::terminal,
+    run::{Options, Selection, Session},
+};
+
+#[derive(clap::Args)]
+#[command(mut_args = hide_unless_it_shapes_a_stage)]
+pub(super) struct Stage {
+    /// The whole id of an adapter case
+    case: String,
+    /// A new or empty folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Stage {
+    pub(super) fn execute(self) -> Result<ExitCode> {
+        let Self { case, folder, options } = self;
+        let suite = Selection::load(&options.cases)?;
+        let case = find(&suite, &case)?;
+        let Body::Adapter(body) = &case.body else {
+            bail!("{} tests Core itself, and only an adapter case has a world to stage", case.id);
+        };
+        ensure!(case.applies_here(), "{} is for another operating system", case.id);
+        let is_vacant = fs::read_dir(&folder).map_or(true, |mut files| files.next().is_none());
+        ensure!(is_vacant, "{} is not empty; remove it, or name a new folder", folder.display());
+
+        let session = Session::open(options, &suite, super::interruption()?)?;
+        let staged = ByHand::stage(case, body, &session, &folder);
+        terminal::print(staged.with_context(|| format!("cannot stage in {}", folder.display()))?);
+        Ok(ExitCode::SUCCESS)
+    }
+}
+
+/// All of `run`'s options are taken, so that the command which repeats a case can be pasted.
+fn hide_unless_it_shapes_a_stage(argument: clap::Arg) -> clap::Arg {
+    let only_judges =
+        ["strict", "known_failures", "seed", "inputs"].contains(&argument.get_id().as_str());
+    argument.hide(only_judges)
+}
+
+fn find<'s>(suite: &'s Suite, id: &str) -> Result<&'s Case> {
+    suite.get(id).with_context(|| match suite.cases().find(|case| case.id.starts_with(id)) {
+        Some(case) => {
+            format!("{id:?} is only the start of an id; give a whole one, such as {}", case.id)
+        }
+        None => format!("there is no case {id:?}; `career-conformance list` shows them all"),
+    })
+}

@@ -1,0 +1,81 @@
+use career_cases::Suite;
+use serde_json::Value;
+use walkdir::WalkDir;
+
+use crate::world::{Folder, assert_valid};
+
+const OWN: &str = r#"[[case]]
+id = "mine/two-lines"
+covers = ["FRM-1"]
+why = "Nothing may follow the object."
+stage.explicit.on."resume.analyze" = [{ stdout = """
+{}
+{}
+""" }]
+expect = { error = "malformed_result", operations.explicit = 1 }
+"#;
+
+fn exported(folder: &Folder, schema: &str) -> jsonschema::Validator {
+    folder.harness(&["export", "."]).expect(0, schema);
+    jsonschema::validator_for(&folder.json(schema)).unwrap()
+}
+
+pub(crate) fn cases_are_valid_under_their_schema() {
+    let folder = Folder::new();
+    let schema = exported(&folder, "cases.schema.json");
+    let mut export = folder.json("cases.json");
+    assert_valid(&schema, "cases.json", &export);
+    assert_eq!(
+        export["cases"].as_array().unwrap().len(),
+        Suite::built_in().unwrap().cases().count()
+    );
+    export["cases"][0]["expect"]["error"] = "oops".into();
+    assert!(!schema.is_valid(&export));
+}
+
+pub(crate) fn editors_accept_every_case_file_and_catch_typos() {
+    let folder = Folder::new();
+    let schema = exported(&folder, "case-file.schema.json");
+    let parse = |text: &str| toml::from_str::<Value>(text).unwrap();
+    let data = WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../cases/data")).min_depth(2);
+    let files = data.into_iter().map(|entry| entry.unwrap().into_path());
+    for file in files.filter(|path| path.extension().is_some_and(|it| it == "toml")) {
+        assert_valid(
+            &schema,
+            &file.to_string_lossy(),
+            &parse(&career_cases::read_text(&file).unwrap()),
+        );
+    }
+    assert_valid(&schema, "the example", &parse(OWN));
+    for (right, wrong) in
+        [("FRM-1", "FRM-9"), ("stdout", "stdoot"), ("malformed_", ""), ("id =", "di =")]
+    {
+        assert!(!schema.is_valid(&parse(&OWN.replace(right, wrong))), "{wrong}");
+    }
+}
+
+pub(crate) fn own_cases_read_alike_however_they_are_saved() {
+    let folder = Folder::new();
+    folder.write("clean/mine.toml", OWN);
+    folder.write("windows/Mine.TOML", &format!("\u{feff}{}", OWN.replace('\n', "\r\n")));
+    let [clean, windows] = ["clean", "windows"].map(|cases| {
+        folder.harness(&["export", "out", "--cases", cases]).expect(0, "cases.json");
+        folder.read("out/cases.json")
+    });
+    assert!(clean == windows);
+    folder.harness(&["run", "mine/", "--cases", "windows"]).expect(0, "1 passed");
+}
+
+pub(crate) fn a_mistake_in_own_cases_names_its_line() {
+    let mistakes = [
+        ("FRM-1", "FRM-9", "mine.toml:3: there is no requirement"),
+        ("stdout", "stdoot", "mine.toml:5: unknown variant `stdoot`"),
+        ("operations.explicit", "operations.path", "mine.toml:1: the stage has no fake named"),
+        ("mine/two-lines", "request/argv/analyze", "mine.toml:1: there is already a case"),
+    ];
+    for (right, wrong, complaint) in mistakes {
+        let folder = Folder::new();
+        folder.write("cases/mine.toml", &OWN.replace(right, wrong));
+        folder.harness(&["list", "--cases", "cases"]).expect(2, complaint);
+    }
+}

@@ -1,0 +1,45 @@
+//! A driver that does nothing passes no case, even if it guesses the right answer.
+
+use std::collections::BTreeMap;
+
+use career_cases::{Body, Suite};
+use career_conformance::report::Status;
+
+use crate::{driver, world::Folder};
+
+pub(crate) fn an_empty_result_passes_no_case() {
+    assert_none_passes(&driver::always(&driver::result()), &[]);
+}
+
+/// Each code meets only the cases that accept it, since any other fails on its answer alone.
+pub(crate) fn no_fixed_error_passes_a_case() {
+    let suite = Suite::built_in().unwrap();
+    let mut accepting = BTreeMap::<String, Vec<&str>>::new();
+    for case in suite.cases() {
+        let Body::Adapter(body) = &case.body else { continue };
+        for code in &body.expect.error.0 {
+            accepting.entry(code.to_string()).or_default().push(&case.id);
+        }
+    }
+    assert!(!accepting.is_empty());
+    for (code, cases) in accepting {
+        assert_none_passes(&driver::always(&driver::error(&code)), &cases);
+    }
+}
+
+pub(crate) fn the_verdict_names_missing_features() {
+    let plain = driver::saying(&driver::hello(&[]).to_string(), &driver::result().to_string());
+    let (ran, report) = Folder::new().run(&["acquisition/pins/", "--adapter", &plain]);
+    ran.expect(0, "; acquisition (");
+    assert!(!report.complete);
+    assert!(report.cases.iter().all(|case| case.status == Status::Unsupported));
+}
+
+fn assert_none_passes(driver: &str, filters: &[&str]) {
+    let (_, report) = Folder::new().run(&[&["--slow", "--adapter", driver], filters].concat());
+    let spared = report
+        .cases
+        .iter()
+        .filter(|it| !matches!(it.status, Status::Failed | Status::NotApplicable));
+    assert_eq!(spared.map(|case| &case.id).collect::<Vec<_>>(), [""; 0]);
+}
