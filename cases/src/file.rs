@@ -138,6 +138,9 @@ fn build(table: Table<'_>, suffix: &str) -> Result<Spanned<Case>, Mistake> {
 
     let Header { id, covers, level, why, platforms, slow } = typed(header)?;
     let id = CaseId::try_from(format!("{id}{suffix}")).map_err(at_case)?;
+    if why.trim().is_empty() {
+        return Err(at_case("`why` is empty".into()));
+    }
     let implied = covers.iter().map(|requirement| requirement.get().level).max();
     let implied = implied.ok_or_else(|| at_case("`covers` names no requirement".into()))?;
 

@@ -38,7 +38,7 @@ impl Outputs {
             ensure!(!file.is_dir(), "cannot write {}: it is a folder", path.display());
             ensure!(
                 !taken.contains(&file),
-                "cannot write {}: another report is there",
+                "cannot write {}: this run has another use for it",
                 path.display()
             );
             taken.push(file);

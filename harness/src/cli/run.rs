@@ -46,7 +46,9 @@ impl Run {
     pub(super) fn execute(mut self) -> Result<ExitCode> {
         let started = Instant::now();
         self.expect_target.map_or(Ok(()), |target| Host::here().expect(target))?;
-        self.outputs.check(&[])?;
+        let records = self.options.known_failures.iter().chain(&self.write_known_failures);
+        self.outputs.check(&Vec::from_iter(records.cloned()))?;
+        self.write_known_failures.as_deref().map_or(Ok(()), known_failures::check_updatable)?;
         let suite = Selection::load(&self.options.cases)?;
         // The fake says nothing about somebody else's adapter, unless a filter asks for it.
         if self.options.adapter.is_some()

@@ -14,7 +14,7 @@ use career_cases::{Level, Suite};
 use career_matrix::Defect;
 use schemars::{Schema, generate::SchemaSettings};
 
-pub(crate) use self::update::updated;
+pub(crate) use self::update::{check_updatable, updated};
 use self::{file::Entry, symptom::Symptoms};
 use crate::{
     core_case::Core,

@@ -5,16 +5,21 @@ use std::{
     path::Path,
 };
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use career_cases::Suite;
 use career_matrix::Release;
 use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
 
 use super::{
     Symptoms, defect_of,
-    file::{self, FORMAT},
+    file::{self, Entry, FORMAT},
 };
 use crate::report::Report;
+
+/// Finds before a run what would keep its failures from being written.
+pub(crate) fn check_updatable(path: &Path) -> Result<()> {
+    open(path).map(drop)
+}
 
 /// The new text of the file at `path`, which need not exist.
 ///
@@ -26,15 +31,7 @@ pub(crate) fn updated(
     suite: &Suite,
     release: &Release,
 ) -> Result<String> {
-    let text = if path.exists() { file::read(path)? } else { String::new() };
-    let entries = file::parse(path, &text)?;
-    let mut document: DocumentMut = text.parse()?;
-    document.entry("format").or_insert(value(i64::from(FORMAT)));
-    let tables = document.remove("failure").map(Item::into_array_of_tables).and_then(Result::ok);
-    let tables = tables.or(entries.is_empty().then(ArrayOfTables::new));
-    let tables = tables
-        .with_context(|| format!("{}: write each entry under `[[failure]]`", path.display()))?;
-
+    let (mut document, entries) = open(path)?;
     let ran = report.cases.iter().filter(|result| result.has_run());
     let mut unrecorded: BTreeMap<&str, Symptoms> =
         ran.map(|result| (&*result.id, Symptoms::of(result))).collect();
@@ -44,7 +41,8 @@ pub(crate) fn updated(
     });
     let mut kept = ArrayOfTables::new();
     let mut elsewhere = BTreeSet::new();
-    for ((_, entry), mut table) in entries.iter().zip(tables) {
+    for (entry, table) in &entries {
+        let mut table = table.clone();
         let seen = unrecorded.get(&*entry.case).filter(|_| entry.is_for(&report.target)).cloned();
         match seen {
             None if suite.get(&entry.case).is_none() => continue,
@@ -68,6 +66,19 @@ pub(crate) fn updated(
     }
     document["failure"] = Item::ArrayOfTables(kept);
     Ok(document.to_string())
+}
+
+/// The file without its entries, and each entry with the table that it is written as.
+fn open(path: &Path) -> Result<(DocumentMut, Vec<(Entry, Table)>)> {
+    let text = if path.exists() { file::read(path)? } else { String::new() };
+    let entries = file::parse(path, &text)?;
+    let mut document: DocumentMut = text.parse()?;
+    document.entry("format").or_insert(value(i64::from(FORMAT)));
+    let tables = document.remove("failure").and_then(|it| it.into_array_of_tables().ok());
+    Ok((
+        document,
+        entries.into_iter().map(|(_, entry)| entry).zip(tables.unwrap_or_default()).collect(),
+    ))
 }
 
 fn new_entry(case: &str, target: Option<&String>, seen: &Symptoms) -> Table {
