@@ -1,0 +1,117 @@
+// The driver of pi-career, which it loads from a checkout of that project. Needs Node 22.15 or later.
+//
+//     career-conformance run --adapter 'node drivers/pi-career/driver.mjs ../pi-career'
+//
+// The adapter is called just as its own tools call it. Its options for injecting an executable or a
+// resolver are not used, since they turn off its cache and probe, and so would hide their faults.
+
+import { createHash } from "node:crypto";
+import fs from "node:fs";
+import module from "node:module";
+import path from "node:path";
+import readline from "node:readline";
+import { pathToFileURL } from "node:url";
+
+if (!module.registerHooks) fail(`this driver needs Node 22.15 or later, not ${process.version}`);
+const checkout = process.argv[2];
+if (!checkout || !fs.existsSync(path.join(checkout, "src", "process.ts"))) {
+  fail("give the path of a checkout of pi-career, which has src/process.ts");
+}
+
+const cache = path.resolve(checkout, "node_modules", ".cache", "career-conformance");
+module.enableCompileCache(cache);
+const typescript = module.registerHooks({ load: loadTypeScript });
+const source = (file) => import(pathToFileURL(path.resolve(checkout, "src", file)));
+const { invokeCareerCli, publicAdapterError } = await source("process.ts");
+const { CAREER_PACKAGE_SPEC } = await source("runtime.ts");
+const { MANAGED_INVOKE_OPTIONS } = await source("managed/catalog.ts");
+typescript.deregister();
+
+const { name, version } = JSON.parse(fs.readFileSync(path.join(checkout, "package.json"), "utf8"));
+const [, launcher, release] = CAREER_PACKAGE_SPEC.match(/^(.+)@(.+)$/);
+const cancels = new Map();
+const handlers = { start, invoke, cancel: ({ id }) => cancels.get(id)?.abort(), env: replaceEnv };
+
+// Node ends by itself once stdin has. process.exit() would cut an answer still on its way down the pipe.
+readline.createInterface({ input: process.stdin }).on("line", (line) => {
+  const message = JSON.parse(line);
+  handlers[message.type](message);
+});
+
+function start(message) {
+  process.chdir(message.cwd);
+  replaceEnv(message);
+  // A path with nothing at it keeps the adapter from this machine's own Node, and so from its npm.
+  process.execPath = message.node ?? path.join(message.cwd, "no-node");
+  resolveLauncherFrom(message.package_root);
+  const features = ["package-local", "acquisition", "cancel", "concurrent"];
+  say({ type: "hello", protocol: 1, name, version, release, features });
+}
+
+function replaceEnv({ env }) {
+  for (const variable of Object.keys(process.env)) delete process.env[variable];
+  Object.assign(process.env, env);
+}
+
+// The adapter finds its launcher with require.resolve(), which now starts from `root` as if the
+// adapter were installed there. Node's own search does the rest, with its caches and its walk upward.
+function resolveLauncherFrom(root) {
+  const resolve = module._resolveFilename;
+  module._resolveFilename = function (request, parent, isMain, options) {
+    if (!request.startsWith(`${launcher}/`)) return resolve.call(this, request, parent, isMain, options);
+    return resolve.call(this, request, parent, isMain, { paths: root ? [root] : [] });
+  };
+}
+
+async function invoke(message) {
+  const { id, mode, timeout_ms } = message;
+  const options = { ...(mode === "managed" && MANAGED_INVOKE_OPTIONS), timeoutMs: timeout_ms ?? undefined };
+  cancels.set(id, new AbortController());
+  try {
+    const began = performance.now();
+    const { json } = await invokeCareerCli(invocation(message), cancels.get(id).signal, options);
+    say({ type: "result", id, json, elapsed_us: Math.round((performance.now() - began) * 1000) });
+  } catch (error) {
+    say({ type: "error", id, error: publicAdapterError(error).payload });
+  }
+  cancels.delete(id);
+}
+
+// The adapter names operations after the command line: resume.variant.review is its "variant-review".
+// Nothing is refused here, since refusing is the adapter's job.
+function invocation({ operation, input, schema_id }) {
+  const [group, ...words] = operation.split(".");
+  const members = { inputJson: input ?? undefined, schemaId: schema_id ?? undefined };
+  if (group === "core") return { kind: "discovery", operation: words.join("-"), ...members };
+  if (group === "schema") return { kind: "discovery", operation: [group, ...words].join("-"), ...members };
+  return { kind: group, operation: words.join("-"), ...members };
+}
+
+// Every case starts a driver, and starting Node's TypeScript compiler takes longer than most cases.
+function loadTypeScript(url, context, next) {
+  if (!url.endsWith(".ts")) return next(url, context);
+  const text = fs.readFileSync(new URL(url), "utf8");
+  const file = path.join(cache, createHash("sha256").update(process.version + text).digest("hex"));
+  const source = fs.existsSync(file) ? fs.readFileSync(file, "utf8") : compile(text, file);
+  return { format: "module", source, shortCircuit: true };
+}
+
+function compile(text, file) {
+  const source = module.stripTypeScriptTypes(text, { mode: "transform" });
+  try {
+    fs.writeFileSync(`${file}.${process.pid}`, source);
+    fs.renameSync(`${file}.${process.pid}`, file);
+  } catch {
+    // A read-only checkout is only slower.
+  }
+  return source;
+}
+
+function say(message) {
+  process.stdout.write(`${JSON.stringify(message)}\n`);
+}
+
+function fail(cause) {
+  fs.writeSync(2, `${cause}\n`);
+  process.exit(2);
+}
