@@ -82,9 +82,9 @@ impl Report {
 
 fn texts(case: &mut CaseResult) -> impl Iterator<Item = &mut String> {
     let CaseResult { id, covers, note, why, repeat, findings, timeline, .. } = case;
-    let findings = findings
-        .iter_mut()
-        .flat_map(|it| [&mut it.expected, &mut it.seen].into_iter().chain(&mut it.requirement));
+    let findings = findings.iter_mut().flat_map(|it| {
+        [&mut it.expected, &mut it.seen].into_iter().chain(&mut it.requirement).chain(&mut it.code)
+    });
     let timeline = timeline.iter_mut().flat_map(|it| [&mut it.who, &mut it.what]);
     [id].into_iter()
         .chain(covers)

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
-use career_cases::{Level, Requirement};
+use career_cases::{Level, RequirementId};
 use maud::{Markup, PreEscaped, html};
 use serde::Serialize;
 
@@ -51,13 +51,15 @@ struct Told<'r> {
 pub(super) fn render(overview: &Overview<'_>, tally: &Tally) -> Result<Markup> {
     let outcomes: Vec<_> = tally.counts().map(|(outcome, _)| outcome).collect();
     let rows = overview.rows();
+    let results = rows.iter().flat_map(|row| &row.accounts).map(|account| account.result);
+    let broken = results.flat_map(touched).filter_map(RequirementId::find);
     let data = Data {
         columns: overview.columns.iter().map(|column| column.place.to_string()).collect(),
         looks: outcomes
             .iter()
             .map(|it| Look { label: it.label(), tone: it.tone(), glyph: it.tone().glyph() })
             .collect(),
-        requirements: Requirement::all().iter().map(|it| (&*it.id, &*it.text)).collect(),
+        requirements: broken.map(|id| (id.into(), &*id.get().text)).collect(),
         cases: rows.iter().map(|row| Case::new(row, overview, &outcomes)).collect(),
     };
     // Only a `<` can end a script element, and in JSON one can only be inside a string.

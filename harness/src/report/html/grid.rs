@@ -33,7 +33,7 @@ pub(super) fn render(overview: &Overview<'_>) -> Markup {
                         tr {
                             @for column in columns {
                                 th.core scope="col" {
-                                    (column.place.core)
+                                    (column.place.core) @if columns.len() <= 8 { " Core" }
                                     @if column.reports.is_empty() { small.bad { "missing" } }
                                 }
                             }
@@ -60,7 +60,16 @@ fn group_rows(group: &Group<'_>, columns: &[Column<'_>], covered: &[Covered]) ->
         tbody {
             tr.group {
                 th scope="row" {
-                    button.fold aria-expanded="false" { code { (group.id) } " " (group.title()) }
+                    button.fold aria-expanded="false" {
+                        code { (group.id) } span.title { (group.title()) }
+                        // One run leaves room to say how each requirement stands.
+                        @if let [only] = covered {
+                            @for it in requirements.clone().filter_map(|it| only.get(&it.id)) {
+                                @let tone = tone(it.standing);
+                                span.chip.(class(tone)) title=(it.standing.name()) { (tone.glyph()) " " (it.id) }
+                            }
+                        }
+                    }
                 }
                 @for (index, (tally, column)) in group.tallies.iter().zip(columns).enumerate() {
                     td {

@@ -26,7 +26,9 @@ function textOf(item) {
   return [item.id, item.level, ...item.requirements, ...told].join("\n").toLowerCase();
 }
 
-const looksInScope = (item) => (filter.column === null ? item.looks : [item.looks[filter.column]]);
+// A case's look in the chosen column, or else its worst in any. Looks are sorted from the worst.
+const lookOf = (item) =>
+  filter.column === null ? Math.min(...item.looks.filter(Number.isInteger)) : item.looks[filter.column];
 
 function refresh() {
   const words = one("#text").value.toLowerCase().split(/\s+/).filter(Boolean);
@@ -35,12 +37,12 @@ function refresh() {
   matches = cases.filter((item) => {
     if (filter.scope && !item.requirements.some(isInScope)) return false;
     if (!words.every((word) => (item.text ??= textOf(item)).includes(word))) return false;
-    const present = [...new Set(looksInScope(item))].filter((look) => look !== null);
-    for (const look of present) counts[look] += 1;
-    return present.some((look) => filter.statuses.size === 0 || filter.statuses.has(look));
+    const look = lookOf(item);
+    if (look === null) return false;
+    counts[look] += 1;
+    return filter.statuses.size === 0 || filter.statuses.has(look);
   });
-  // The worst comes first, and the worst in one column need not be the worst in all.
-  if (filter.column !== null) matches.sort((a, b) => a.looks[filter.column] - b.looks[filter.column]);
+  matches.sort((a, b) => lookOf(a) - lookOf(b));
 
   statusButtons.forEach((button, look) => {
     button.setAttribute("aria-pressed", filter.statuses.has(look));
@@ -60,7 +62,7 @@ function showMore() {
 }
 
 function row(item) {
-  const worst = looks[Math.min(...looksInScope(item).filter((look) => look !== null))];
+  const worst = looks[lookOf(item)];
   const marks = item.looks.map((index, column) => {
     const look = looks[index] ?? { tone: "quiet", glyph: "", label: "no result" };
     const mark = make("span", `mark ${look.tone}`, look.glyph);
@@ -95,13 +97,13 @@ function account({ look, columns: where, places, result }) {
       fact(requirement, "", Object.hasOwn(requirements, requirement) && requirements[requirement]);
     }
   });
+  if (result.repeat) fact("Repeat", "repeat", ...copyable(result.repeat));
   if (result.timeline) {
     const moment = ({ at_ms, who, what }) =>
       make("tr", "", ...[`${at_ms} ms`, who, what].map((text) => make("td", "", text)));
     const source = where.length > 1 && make("caption", "", `On ${columns[where[0]]}`);
     fact("Timeline", "", make("table", "timeline", source, ...result.timeline.map(moment)));
   }
-  if (result.repeat) fact("Repeat", "repeat", ...copyable(result.repeat));
   return make("div", `account ${tone}`, make("h3", "", make("b", "", label), ` on ${places}`), facts);
 }
 
