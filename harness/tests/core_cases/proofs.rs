@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use career_cases::{CANARY, Requirement};
+use career_cases::CANARY;
 use career_matrix::{Operation, Release};
 use fake_career::{Action, Edit, Faults, Packages, Script, Stage};
 
@@ -164,6 +164,8 @@ fn a_sound_install_passes() {
 #[test]
 #[cfg(unix)]
 fn every_requirement_on_a_core_has_a_proof() {
+    use career_cases::Requirement;
+
     let ours = Requirement::all().iter().filter(|it| ["COR", "PKG"].contains(&it.group()));
     assert_eq!(Vec::from_iter(ours.map(|it| &it.id)), Vec::from_iter(PROOFS.iter().map(|it| it.0)));
 }
