@@ -7,30 +7,49 @@ mod built_in;
 mod protocol;
 
 use std::{
-    env,
+    env, fs,
     io::{BufRead, BufReader},
     process::{Command, Stdio},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
+
+/// Holds the topic that caught the last mutant, which is likely to catch its neighbour.
+const LAST_TOPIC: &str = "last-topic";
 
 fn main() -> Result<()> {
     if env::args().any(|argument| argument == "driver") {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         return runtime.block_on(built_in::serve());
     }
+    if let Some(case) = first_failure(Some("request/argv/analyze"))? {
+        bail!("caught by {case}");
+    }
+    for filter in
+        fs::read_to_string(LAST_TOPIC).iter().map(|topic| Some(topic.as_str())).chain([None])
+    {
+        if let Some(case) = first_failure(filter)? {
+            fs::write(LAST_TOPIC, case.split('/').next().unwrap_or_default())?;
+            bail!("caught by {case}");
+        }
+    }
+    Ok(())
+}
+
+fn first_failure(filter: Option<&str>) -> Result<Option<String>> {
     let driver = format!("'{}' driver", env::current_exe()?.display());
     let mut harness = Command::new(env::var("CAREER_CONFORMANCE")?)
         .args(["run", "--strict", "--adapter", &driver])
+        .args(filter)
         .stdout(Stdio::piped())
         .spawn()?;
-    let lines = BufReader::new(harness.stdout.take().context("no stdout")?).lines();
-    // One failure settles it.
-    let failure = lines.map_while(Result::ok).find(|line| line.trim_start().starts_with("failed "));
+    let mut lines =
+        BufReader::new(harness.stdout.take().context("no stdout")?).lines().map_while(Result::ok);
+    let failure =
+        lines.find_map(|line| Some(line.trim_start().strip_prefix("failed ")?.to_owned()));
     if failure.is_some() {
-        Command::new("kill").arg(harness.id().to_string()).status()?;
+        Command::new("/bin/sh").args(["-c", &format!("kill {}", harness.id())]).status()?;
     }
-    let status = harness.wait()?;
-    ensure!(failure.is_none() && status.success(), "caught: {}", failure.unwrap_or_default().trim());
-    Ok(())
+    ensure!(harness.wait()?.success() || failure.is_some(), "the harness gave up on the driver");
+    Ok(failure)
 }

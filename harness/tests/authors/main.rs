@@ -5,7 +5,9 @@ mod export;
 mod idle_driver;
 mod known_failures;
 mod protocol;
+mod sloppy_driver;
 mod stage;
+mod trouble;
 mod world;
 
 use std::process::ExitCode;
@@ -24,7 +26,8 @@ macro_rules! trials {
 
 fn main() -> ExitCode {
     driver::serve_if_asked();
-    let trials = trials![
+    sloppy_driver::serve_if_asked();
+    let mut trials = Vec::from(trials![
         export::cases_are_valid_under_their_schema,
         export::editors_accept_every_case_file_and_catch_typos,
         export::own_cases_read_alike_however_they_are_saved,
@@ -43,10 +46,21 @@ fn main() -> ExitCode {
         protocol::the_published_schema_is_current,
         protocol::real_messages_are_valid_under_the_schema,
         protocol::a_mistake_names_its_line_and_member,
+        sloppy_driver::each_flaw_is_found_under_its_requirement,
         stage::the_directions_reproduce_the_fault,
         stage::steps_are_listed_in_order,
         stage::a_later_core_is_made_ready,
         stage::a_folder_in_use_is_left_alone,
-    ];
-    libtest_mimic::run(&Arguments::from_args(), trials.into()).exit_code()
+        trouble::what_is_missing_is_named,
+        trouble::a_crash_is_shown_with_the_drivers_last_words,
+        trouble::an_unusable_temp_folder_is_named,
+        trouble::a_closed_stdout_does_not_change_the_verdict,
+    ]);
+    #[cfg(unix)]
+    trials.extend(trials![trouble::ctrl_c_ends_every_process]);
+    // It takes half a minute.
+    trials.extend(
+        trials![trouble::a_hang_is_waited_out_and_named].map(|it| it.with_ignored_flag(true)),
+    );
+    libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }

@@ -1,4 +1,8 @@
-use std::{fs, path::PathBuf, process::Command};
+use std::{
+    fs,
+    path::PathBuf,
+    process::{Command, Output},
+};
 
 use career_conformance::report::Report;
 use serde_json::Value;
@@ -40,9 +44,7 @@ impl Folder {
     }
 
     pub(crate) fn harness(&self, arguments: &[&str]) -> Ran {
-        let output = Command::new(HARNESS).args(arguments).current_dir(&self.0).output().unwrap();
-        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        Ran { status: output.status.code(), text }
+        Command::new(HARNESS).args(arguments).current_dir(&self.0).output().unwrap().into()
     }
 
     /// `run`, which must get as far as a report.
@@ -50,6 +52,13 @@ impl Folder {
         let ran = self.harness(&[&["run", "--json", "report.json"], arguments].concat());
         assert!(matches!(ran.status, Some(0 | 1)), "{}", ran.text);
         (ran, serde_json::from_str(&self.read("report.json")).unwrap())
+    }
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        Self { status: output.status.code(), text }
     }
 }
 

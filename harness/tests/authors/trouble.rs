@@ -1,0 +1,107 @@
+//! When a run cannot go on, it says why and leaves nothing behind.
+
+use std::{
+    fs,
+    process::{Command, Stdio},
+};
+
+use crate::{
+    sloppy_driver::with,
+    world::{Folder, HARNESS, Ran},
+};
+
+/// `run`, with a temp folder of its own.
+fn command(temp: &Folder, arguments: &[&str]) -> Command {
+    let mut command = Command::new(HARNESS);
+    command
+        .arg("run")
+        .args(arguments)
+        .envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, temp.path(""))));
+    command.stdout(Stdio::piped()).stderr(Stdio::piped());
+    command
+}
+
+fn assert_is_empty(temp: &Folder) {
+    let left: Vec<_> = fs::read_dir(temp.path("")).unwrap().collect();
+    assert!(left.is_empty(), "{left:?}");
+}
+
+fn run(arguments: &[&str]) -> Ran {
+    let temp = Folder::new();
+    let output = command(&temp, arguments).output().unwrap();
+    assert_is_empty(&temp);
+    output.into()
+}
+
+pub(crate) fn what_is_missing_is_named() {
+    run(&["--core", "no/such/career"]).expect(2, "no/such/career");
+    run(&["--adapter", "no-such-driver"]).expect(2, "\"no-such-driver\" is not on PATH");
+    run(&["--adapter", "no/such/driver"]).expect(2, "cannot start the driver");
+    run(&["--release", "99.0.0"]).expect(2, "release 99.0.0 is not known");
+    run(&["utf8/", "uft8/"]).expect(2, "no case matches \"uft8/\"");
+    run(&["timeout/default"]).expect(2, "add --slow");
+}
+
+pub(crate) fn a_crash_is_shown_with_the_drivers_last_words() {
+    run(&["--adapter", &with("crashes-at-once")]).expect(2, "out of cheese");
+    run(&["request/argv/analyze", "--adapter", &with("crashes")]).expect(1, "out of cheese");
+    run(&["--adapter", &with("crashes")]).expect(2, "the driver failed in each of its first");
+}
+
+pub(crate) fn a_hang_is_waited_out_and_named() {
+    run(&["--adapter", &with("hangs-at-once")]).expect(2, "did not say `hello` within");
+    run(&["probe/timeout/catalog", "--strict", "--adapter", &with("hangs")])
+        .expect(1, "no answer after");
+}
+
+pub(crate) fn an_unusable_temp_folder_is_named() {
+    let temp = Folder::new();
+    temp.write("file", "");
+    let mut command = command(&temp, &["utf8/"]);
+    let output =
+        command.envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, temp.path("file")))).output();
+    Ran::from(output.unwrap()).expect(2, "set TMPDIR");
+}
+
+pub(crate) fn a_closed_stdout_does_not_change_the_verdict() {
+    let temp = Folder::new();
+    let mut harness = command(&temp, &["utf8/valid/"]).spawn().unwrap();
+    drop(harness.stdout.take());
+    Ran::from(harness.wait_with_output().unwrap()).expect(0, "");
+    assert_is_empty(&temp);
+}
+
+#[cfg(unix)]
+pub(crate) fn ctrl_c_ends_every_process() {
+    use std::{
+        fs::File,
+        thread,
+        time::{Duration, Instant},
+    };
+
+    use fake_career::journal::{Journal, POLL, Process};
+    use walkdir::WalkDir;
+
+    let temp = Folder::new();
+    let mut harness = command(&temp, &["timeout/default", "--slow"]).spawn().unwrap();
+    let files =
+        || WalkDir::new(temp.path("")).into_iter().flatten().map(walkdir::DirEntry::into_path);
+    let is_waiting = |path: &std::path::PathBuf| {
+        path.ends_with("journal")
+            && Journal::at(path).processes().is_ok_and(|all| all.iter().any(Process::has_waited))
+    };
+    let deadline = Instant::now() + Duration::from_secs(25);
+    while !files().any(|path| is_waiting(&path)) {
+        assert!(Instant::now() < deadline && harness.try_wait().unwrap().is_none());
+        thread::sleep(POLL);
+    }
+    let locks: Vec<File> =
+        files().filter(|it| it.extension() == Some("lock".as_ref())).flat_map(File::open).collect();
+    assert!(locks.iter().any(|lock| lock.try_lock_shared().is_err()));
+
+    let interrupt = format!("kill -INT {}", harness.id());
+    assert!(Command::new("/bin/sh").args(["-c", &interrupt]).status().unwrap().success());
+    Ran::from(harness.wait_with_output().unwrap()).expect(2, "interrupted after 0 of 1 cases");
+    assert!(locks.iter().all(|lock| lock.try_lock_shared().is_ok()));
+    assert_is_empty(&temp);
+}
