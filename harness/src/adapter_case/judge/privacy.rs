@@ -77,7 +77,8 @@ impl Judge<'_> {
                 );
             }
             // A Node whose launcher has vanished is still the chosen route. RES-11's cases judge that.
-            let lost_its_script = start.kind == Kind::Node && start.node_script.is_some();
+            let lost_its_script = start.kind == Kind::Node
+                && start.argv.first().is_some_and(|it| !it.starts_with('-'));
             let offered = !process.is_operation() && !lost_its_script && process.has_read();
             if offered && holds_canary(&self.record.scene.stage.journal().stdin(process)) {
                 let (requirement, what) =
