@@ -1,5 +1,5 @@
 use career_matrix::{Release, Target};
-use fake_career::{Action, Edit, Faults};
+use fake_career::{Action, Edit, Faults, Role, Script};
 
 use crate::world::{SCORE, World, later_release, small_release};
 
@@ -41,6 +41,24 @@ fn a_release_with_a_new_operation_code_and_target_is_adopted_by_its_file() {
     run(&["package/", "--core", package]).expect(0, "PASS");
     // These go through the Rust adapter, which must accept the fake's catalog.
     run(&["request/"]).expect(0, "PASS");
+}
+
+#[test]
+fn npm_supplies_a_version_that_is_not_known_with_its_targets() {
+    let host = Target::of_this_build().unwrap();
+    let release = Release { targets: vec![host.key.clone()], ..small_release() };
+    let mut world = World::new();
+    world.stage = world.stage.playing(&release).unwrap();
+    world.stage.install_packages(host, Faults::default()).unwrap();
+    let role = Role::Npm { supplies: world.path("npm/node_modules") };
+    let script = Script { role, ..world.stage.script("npm", Faults::default()) };
+    let modules = if cfg!(windows) { "npm/bin/node_modules" } else { "npm/lib/node_modules" };
+    world.stage.install_for_node(format!("{modules}/npm/bin/npm-cli.js"), &script).unwrap();
+
+    let file = world.capture("npm:9.0.0", "new");
+    assert_eq!(Release::from_file(world.path(&file)).unwrap(), release);
+    let diff = world.diff(&file, "npm:9.0.0");
+    assert!(diff.complete && diff.changes().is_empty(), "{}", diff.text);
 }
 
 #[test]

@@ -93,12 +93,16 @@ impl World {
         path
     }
 
-    /// Runs the command, with the fake Node as the only one.
+    /// Runs the command, with no Node or npm in reach but the fake ones.
     pub(crate) fn run(&self, args: &[&str]) -> Ran {
         let mut command = Command::new(PROGRAM);
         command.args(args).current_dir(self.stage.root());
-        let output = command.env("PATH", self.path("npm/bin")).env("PI_OFFLINE", "1").output();
-        let output = output.unwrap();
+        command.envs(["HOME", "XDG_CACHE_HOME", "LOCALAPPDATA"].map(|it| (it, self.stage.root())));
+        command
+            .env("PATH", self.path("npm/bin"))
+            .env_remove("PI_OFFLINE")
+            .env_remove("npm_execpath");
+        let output = command.output().unwrap();
         let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
         Ran { exit: output.status.code().unwrap(), text }
     }

@@ -1,4 +1,4 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 use serde_json::Value;
@@ -38,7 +38,7 @@ pub(in crate::diff) fn compare(
     coverage.only_new.sort();
     shared.sort_by_key(|(_, new)| &new.case);
 
-    // One change to Core shows in many answers, and in each item of a list. It is told once.
+    // One change to Core shows in many answers. It is told once.
     let mut folded = BTreeMap::new();
     for (old, new) in shared {
         for change in between(old, new) {
@@ -53,10 +53,14 @@ pub(in crate::diff) fn compare(
 }
 
 fn likeness(change: &Change) -> (String, Kind, String, Option<String>) {
-    let steps = change.path.split('/');
-    let steps = steps.map(|step| if step.parse::<usize>().is_ok() { "*" } else { step });
     let detail = change.path.is_empty().then(|| change.detail.clone());
-    (change.subject.clone(), change.kind, Vec::from_iter(steps).join("/"), detail)
+    (change.subject.clone(), change.kind, in_any_item(&change.path), detail)
+}
+
+/// `path` without its indexes.
+fn in_any_item(path: &str) -> String {
+    let steps = path.split('/').map(|step| if step.parse::<usize>().is_ok() { "*" } else { step });
+    Vec::from_iter(steps).join("/")
 }
 
 fn between(old: &Answer, new: &Answer) -> Vec<Change> {
@@ -72,6 +76,8 @@ fn between(old: &Answer, new: &Answer) -> Vec<Change> {
     if old.bytes == new.bytes && old.parts == new.parts {
         return changes;
     }
+    // One change to Core shows in each item of a list. It is told once.
+    let mut told = BTreeSet::new();
     for (at, parts) in pair(&old.parts, &new.parts) {
         let Some((old, new)) = log.both(at, parts) else { continue };
         match old.values(new) {
@@ -79,7 +85,10 @@ fn between(old: &Answer, new: &Answer) -> Vec<Change> {
                 log.add(Kind::Behavioural, at, "the figures in its text changed");
             }
             Some((old, new)) => differences(&old, &new, at, &mut |path, values| {
-                log.add(value_kind(path, values), path, values);
+                let kind = value_kind(path, values);
+                if told.insert((kind, in_any_item(path))) {
+                    log.add(kind, path, values);
+                }
             }),
             None if old != new => log.add(Kind::Behavioural, at, "changed"),
             None => {}
