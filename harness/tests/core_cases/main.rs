@@ -5,5 +5,4 @@ mod new_release;
 mod npm;
 mod proofs;
 mod real;
-mod registry;
 mod support;

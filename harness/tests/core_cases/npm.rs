@@ -4,10 +4,10 @@ use std::{fs, process::Command};
 
 use career_conformance::report::Status;
 use career_matrix::Release;
-use fake_career::{Action, Faults, Role, Script, Stage, journal::Event};
+use fake_career::{Action, Faults, Registry, Role, Script, Stage, journal::Event};
 
 use crate::{
-    real, registry,
+    real,
     support::{Ran, run, stage, stage_playing, target},
 };
 
@@ -86,18 +86,18 @@ fn the_real_npm_acquires_from_a_loopback_registry() {
     let script = LAUNCHER.replace("NATIVE", &release.platform_package(&target().key));
     fs::write(launcher.join(&release.launcher.script), script).unwrap();
 
-    let acquire = |url: &str, core: &str| {
+    let acquire = |registry: &Registry, core: &str| {
         let cases = ["core/sample/match", "core/closed-stdout", "package/[!t]*"];
         let mut command = online(&stage, core, &cases);
         // A proxy of the machine's must not come between npm and our own server.
         command.envs(["NO_PROXY", "no_proxy"].map(|name| (name, "127.0.0.1")));
-        Ran::of(command.args(["--registry", url]))
+        Ran::of(command.args(["--registry", registry.url()]))
     };
-    let url = registry::serve(&[&launcher, real::core().parent().unwrap()]);
-    let ran = acquire(&url, &format!("npm:{version}"));
+    let whole = Registry::serve(&[&launcher, real::core().parent().unwrap()]).unwrap();
+    let ran = acquire(&whole, &format!("npm:{version}"));
     assert_eq!(ran.passes().with(Status::Passed).count(), ran.cases.len());
-    acquire(&url, "npm:9.9.9").gives_up().says("npm could not supply");
-    acquire(&registry::serve(&[&launcher]), &format!("npm:{version}"))
+    acquire(&whole, "npm:9.9.9").gives_up().says("npm could not supply");
+    acquire(&Registry::serve(&[&launcher]).unwrap(), &format!("npm:{version}"))
         .gives_up()
         .says("is not installed");
 }
