@@ -38,8 +38,10 @@ fn main() -> Result<()> {
 
 fn first_failure(filter: Option<&str>) -> Result<Option<String>> {
     let driver = format!("'{}' driver", env::current_exe()?.display());
+    // Not the default, which an adapter that ignored its release would also accept.
+    let release = career_adapter::Release::newest().version.to_string();
     let mut harness = Command::new(env::var("CAREER_CONFORMANCE")?)
-        .args(["run", "--strict", "--adapter", &driver])
+        .args(["run", "--strict", "--release", &release, "--adapter", &driver])
         .args(filter)
         .stdout(Stdio::piped())
         .spawn()?;
