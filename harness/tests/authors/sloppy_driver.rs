@@ -39,7 +39,7 @@ pub(crate) fn serve_if_asked() {
                 world = Some(start);
             }
             (ToDriver::Invoke(call), _) => {
-                println!("{}", answer(world.as_ref().unwrap(), &call, flaw))
+                println!("{}", answer(world.as_ref().unwrap(), &call, flaw));
             }
             _ => {}
         }
@@ -70,7 +70,7 @@ fn answer(world: &Start, call: &Invoke, flaw: &str) -> Value {
         "document-in-arguments" => drop(core(&["operations", &document], "")),
         "document-to-probe" => drop(core(&["operations"], &document)),
         "phones-home" => {
-            drop(TcpStream::connect(&world.env["HTTP_PROXY"]["http://".len()..]).unwrap())
+            drop(TcpStream::connect(&world.env["HTTP_PROXY"]["http://".len()..]).unwrap());
         }
         _ => {}
     }

@@ -67,7 +67,7 @@ fn a_package_without_its_binary_is_no_core() {
 #[test]
 fn a_wrong_core_case_is_reported_with_its_line_before_anything_runs() {
     let stage = stage();
-    let header = "[[case]]\nid = \"core/own\"\ncovers = [\"COR-5\"]\nwhy = \"\"\n";
+    let header = "[[case]]\nid = \"core/own\"\ncovers = [\"COR-5\"]\nwhy = \"An example.\"\n";
     for (body, cause) in [
         ("", "own.toml:1: `call.operation` is missing"),
         ("call.operaton = \"job.match\"", "own.toml:5: unknown field `operaton`"),
