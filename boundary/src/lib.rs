@@ -37,7 +37,7 @@ pub use child::{Child, Pipes};
 pub use environment::Environment;
 pub use interrupt::cancel_on_interrupt;
 pub use node::{NodeError, real_node};
-pub use os::is_executable;
+pub use os::{is_executable, is_exhaustion};
 pub use outcome::{Ending, Outcome, Stop};
 pub use program::{Program, SpawnError};
 pub use tokio_util::sync::CancellationToken;

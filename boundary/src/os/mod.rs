@@ -10,11 +10,10 @@ use self::unix as system;
 #[cfg(windows)]
 use self::windows as system;
 
-pub use system::is_executable;
 pub(crate) use system::{
-    GROUP_EMPTIES_LATE, Group, PROGRAM_SUFFIXES, SYSTEM_VARIABLES, interrupt, is_exhaustion,
-    same_name,
+    GROUP_EMPTIES_LATE, Group, PROGRAM_SUFFIXES, SYSTEM_VARIABLES, interrupt, same_name,
 };
+pub use system::{is_executable, is_exhaustion};
 
 use std::io;
 

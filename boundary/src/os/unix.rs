@@ -123,7 +123,9 @@ pub fn is_executable(path: &Path) -> bool {
     path.is_file() && access(path, Access::EXEC_OK).is_ok()
 }
 
-pub(crate) fn is_exhaustion(error: &io::Error) -> bool {
+/// Whether `error` means that the system is out of descriptors, processes or memory, and so says
+/// nothing about the file that was asked for.
+pub fn is_exhaustion(error: &io::Error) -> bool {
     let errno = Errno::from_io_error(error);
     matches!(errno, Some(Errno::MFILE | Errno::NFILE | Errno::AGAIN | Errno::NOMEM))
 }

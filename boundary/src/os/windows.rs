@@ -117,7 +117,9 @@ pub fn is_executable(path: &Path) -> bool {
     path.is_file()
 }
 
-pub(crate) fn is_exhaustion(error: &io::Error) -> bool {
+/// Whether `error` means that the system is out of descriptors, processes or memory, and so says
+/// nothing about the file that was asked for.
+pub fn is_exhaustion(error: &io::Error) -> bool {
     const CODES: [WIN32_ERROR; 3] =
         [ERROR_TOO_MANY_OPEN_FILES, ERROR_NO_SYSTEM_RESOURCES, ERROR_COMMITMENT_LIMIT];
     error.kind() == io::ErrorKind::OutOfMemory
