@@ -4,6 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Code, Error, file::JsonFile};
 
+const BAD_PROFILE: Error = Code::Config.because(
+    "The profile must be a readable file, not a pipe, that holds one JSON object in UTF-8 of at \
+     most 4 MiB.",
+);
+
 /// Who answers, and how hard it thinks.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -46,10 +51,7 @@ struct Profile {
 impl Choice {
     /// The `ai` object of the JSON profile at `path`.
     pub fn from_profile(path: &Path) -> Result<Self, Error> {
-        let file = fs::canonicalize(path).ok().and_then(|path| JsonFile::read(&path));
-        let file = file.ok_or(Code::Config.because(
-            "The profile is not a readable file that holds one JSON object of at most 4 MiB.",
-        ))?;
+        let file = JsonFile::read(&fs::canonicalize(path).map_err(|_| BAD_PROFILE)?, BAD_PROFILE)?;
         Code::Config.unless(
             matches!(file.parse(), Some(Versioned { schema_version: None | Some(1) })),
             "The profile's schemaVersion is not 1.",

@@ -1,3 +1,6 @@
+use std::io;
+
+use process_boundary::is_exhaustion;
 use serde::Serialize;
 
 /// Why there is no preview or no answer.
@@ -45,7 +48,7 @@ pub enum Code {
     /// Pi's events were not those of one successful turn.
     #[serde(rename = "WRITING_PROTOCOL")]
     Protocol,
-    /// Pi did not start, or did not end cleanly.
+    /// Pi did not start or did not end cleanly, or the system has no room for it.
     #[serde(rename = "WRITING_PROCESS")]
     Process,
     /// Pi's output or the answer was too large.
@@ -74,4 +77,13 @@ impl Code {
     }
 }
 
+impl Error {
+    /// This error, unless `cause` shows that the system and not a file is at fault.
+    pub(crate) fn or_exhausted(self, cause: &io::Error) -> Self {
+        if is_exhaustion(cause) { EXHAUSTED } else { self }
+    }
+}
+
 pub(crate) const CANCELLED: Error = Code::Cancelled.because("The run was cancelled.");
+pub(crate) const EXHAUSTED: Error =
+    Code::Process.because("The system is out of processes, descriptors or memory.");

@@ -7,7 +7,7 @@ use std::{
 
 use serde::de::{DeserializeOwned, IgnoredAny};
 
-use crate::limits::MIB;
+use crate::{Error, limits::MIB};
 
 const MAX_JSON_BYTES: usize = 4 * MIB;
 
@@ -15,15 +15,16 @@ const MAX_JSON_BYTES: usize = 4 * MIB;
 pub(crate) struct JsonFile(String);
 
 impl JsonFile {
-    pub(crate) fn read(path: &Path) -> Option<Self> {
-        let text = String::from_utf8(read_regular(path, MAX_JSON_BYTES)?).ok()?;
-        let file = Self(text);
-        file.parse::<BTreeMap<String, IgnoredAny>>().map(|_| file)
+    /// `unusable` is the error for anything that is wrong with the file.
+    pub(crate) fn read(path: &Path, unusable: Error) -> Result<Self, Error> {
+        let content = read_regular(path, MAX_JSON_BYTES, unusable)?;
+        let file = Self(String::from_utf8(content).map_err(|_| unusable)?);
+        file.parse::<BTreeMap<String, IgnoredAny>>().map(|_| file).ok_or(unusable)
     }
 
     /// Like [`read`](Self::read), but an absent file is an empty one.
-    pub(crate) fn read_or_empty(path: &Path) -> Option<Self> {
-        if is_absent(path) { Some(Self(String::new())) } else { Self::read(path) }
+    pub(crate) fn read_or_empty(path: &Path, unusable: Error) -> Result<Self, Error> {
+        if is_absent(path) { Ok(Self(String::new())) } else { Self::read(path, unusable) }
     }
 
     pub(crate) fn parse<T: DeserializeOwned>(&self) -> Option<T> {
@@ -46,10 +47,11 @@ pub(crate) fn is_absent(path: &Path) -> bool {
 
 /// The content of a regular file of at most `limit` bytes. A link is not one, nor is a pipe, which
 /// would block.
-pub(crate) fn read_regular(path: &Path, limit: usize) -> Option<Vec<u8>> {
-    let metadata = fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file)?;
-    let size = usize::try_from(metadata.len()).ok().filter(|size| *size <= limit)?;
-    let mut content = Vec::with_capacity(size);
-    File::open(path).ok()?.take(metadata.len() + 1).read_to_end(&mut content).ok()?;
-    (content.len() == size).then_some(content)
+pub(crate) fn read_regular(path: &Path, limit: usize, unusable: Error) -> Result<Vec<u8>, Error> {
+    let metadata = fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file);
+    let size = metadata.map(|it| it.len()).filter(|size| *size <= limit as u64).ok_or(unusable)?;
+    let mut content = Vec::with_capacity(size as usize);
+    let read = File::open(path).and_then(|file| file.take(size + 1).read_to_end(&mut content));
+    let read = read.map_err(|cause| unusable.or_exhausted(&cause))?;
+    (read as u64 == size).then_some(content).ok_or(unusable)
 }

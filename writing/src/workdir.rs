@@ -7,6 +7,9 @@ use process_boundary::Environment;
 
 use crate::{Code, Error};
 
+const NOT_MADE: Error =
+    Code::Cleanup.because("No private directory could be made. Set TMPDIR to a writable folder.");
+
 /// A private, empty directory for Pi to start in. Dropping it removes it if that is safe.
 pub(crate) struct Workdir {
     path: PathBuf,
@@ -22,12 +25,9 @@ impl Workdir {
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
         let created = builder.prefix("pi-writing-").tempdir_in(parent.unwrap_or("/tmp".as_ref()));
         // `keep` gives up tempfile's own removal, which is recursive.
-        created.and_then(|dir| Ok(Self { identity: File::open(&dir)?, path: dir.keep() })).map_err(
-            |_| {
-                Code::Cleanup
-                    .because("No private directory could be made. Set TMPDIR to a writable folder.")
-            },
-        )
+        let workdir =
+            created.and_then(|dir| Ok(Self { identity: File::open(&dir)?, path: dir.keep() }));
+        workdir.map_err(|cause| NOT_MADE.or_exhausted(&cause))
     }
 
     pub(crate) fn path(&self) -> &Path {

@@ -4,7 +4,10 @@ use std::{
 };
 
 use process_boundary::Environment;
-use serde::Deserialize;
+use serde::{
+    Deserialize,
+    de::value::{self, StringDeserializer},
+};
 
 use super::AGENT_DIR_VARIABLE;
 use crate::{
@@ -16,6 +19,15 @@ use crate::{
 /// Pi would not be given these, but whoever set one expects a route that the text would not take.
 const ROUTING_VARIABLES: [&str; 4] =
     ["PI_PACKAGE_DIR", "OPENAI_BASE_URL", "OPENAI_API_BASE", "OPENAI_CODEX_BASE_URL"];
+
+const BAD_SETTINGS: Error = Code::Config.because(
+    "Pi's settings.json must be a readable file, not a link, that holds one JSON object of at most \
+     4 MiB.",
+);
+const BAD_STORE: Error = Code::Config.because(
+    "Pi's models-store.json must be a readable file, not a link, that holds one JSON object of at \
+     most 4 MiB.",
+);
 
 /// Pi's global configuration, less its credentials.
 pub(crate) struct Config {
@@ -43,23 +55,15 @@ impl Config {
              only Pi's built-in route is used.",
         )?;
         let agent_dir = agent_dir(host)?;
-        let settings = JsonFile::read_or_empty(&agent_dir.join("settings.json"));
-        let store = JsonFile::read_or_empty(&agent_dir.join("models-store.json"));
         Code::Routing.unless(
             is_absent(&agent_dir.join("models.json")),
             "Pi's agent directory has a models.json, which can reroute the text. Move it away, or \
              set PI_CODING_AGENT_DIR to a directory without one.",
         )?;
         Ok(Self {
+            settings: JsonFile::read_or_empty(&agent_dir.join("settings.json"), BAD_SETTINGS)?,
+            store: JsonFile::read_or_empty(&agent_dir.join("models-store.json"), BAD_STORE)?,
             agent_dir,
-            settings: settings.ok_or(Code::Config.because(
-                "Pi's settings.json must be a readable file, not a link, that holds one JSON \
-                 object of at most 4 MiB.",
-            ))?,
-            store: store.ok_or(Code::Config.because(
-                "Pi's models-store.json must be a readable file, not a link, that holds one JSON \
-                 object of at most 4 MiB.",
-            ))?,
         })
     }
 
@@ -87,7 +91,7 @@ impl Config {
 }
 
 fn thinking_named(word: String) -> Option<Thinking> {
-    Thinking::deserialize(serde_json::Value::String(word)).ok()
+    Thinking::deserialize(StringDeserializer::<value::Error>::new(word)).ok()
 }
 
 fn agent_dir(host: &Environment) -> Result<PathBuf, Error> {

@@ -1,6 +1,9 @@
 use process_boundary::{Ending, Outcome, SpawnError, Stop};
 
-use crate::{Code, Error, error::CANCELLED};
+use crate::{
+    Code, Error,
+    error::{CANCELLED, EXHAUSTED},
+};
 
 /// Fails if the process itself went wrong. Passing proves nothing: Pi exits 0 after a provider's
 /// error too, so the transcript has the last word.
@@ -29,8 +32,10 @@ pub(super) fn stopped(stop: Stop) -> Error {
 }
 
 pub(super) fn not_started(error: SpawnError) -> Error {
-    Code::Process.because(match error {
-        SpawnError::Exhausted(_) => "The system is out of processes, descriptors or memory.",
-        SpawnError::Missing | SpawnError::NotExecutable(_) => "Node could not be started.",
-    })
+    match error {
+        SpawnError::Exhausted(_) => EXHAUSTED,
+        SpawnError::Missing | SpawnError::NotExecutable(_) => {
+            Code::Process.because("Node could not be started.")
+        }
+    }
 }

@@ -74,8 +74,10 @@ impl Install {
         )))?;
         let entry = fs::canonicalize(link).ok().filter(|path| path.ends_with(ENTRY));
         let root = entry.as_deref().and_then(|entry| entry.ancestors().nth(3)).ok_or(NOT_PI)?;
-        let manifest = manifest_of(root, "@earendil-works/pi-coding-agent");
-        let manifest = manifest.filter(has_known_interface).ok_or(NOT_PI)?;
+        let manifest = manifest_of(root, "@earendil-works/pi-coding-agent", NOT_PI)?;
+        if !has_known_interface(&manifest) {
+            return Err(NOT_PI);
+        }
 
         // A global install nests its dependencies; one in a project hoists them.
         let nested = root.join("node_modules/@earendil-works/pi-ai");
@@ -83,8 +85,8 @@ impl Install {
         Ok(Self {
             root: root.to_owned(),
             manifest,
-            models_manifest: manifest_of(&models, "@earendil-works/pi-ai").ok_or(NO_MODEL_DATA)?,
-            model_data: JsonFile::read(&models.join(MODEL_DATA)).ok_or(NO_MODEL_DATA)?,
+            models_manifest: manifest_of(&models, "@earendil-works/pi-ai", NO_MODEL_DATA)?,
+            model_data: JsonFile::read(&models.join(MODEL_DATA), NO_MODEL_DATA)?,
         })
     }
 
@@ -100,10 +102,12 @@ impl Install {
 
         let (mut files_left, mut bytes_left) = (MAX_BUNDLE_FILES, MAX_BUNDLE_BYTES);
         for entry in WalkDir::new(self.root.join("dist/bundle")).sort_by_file_name() {
-            let entry = entry.map_err(|_| BAD_BUNDLE)?;
+            let entry = entry.map_err(|cause| {
+                cause.io_error().map_or(BAD_BUNDLE, |cause| BAD_BUNDLE.or_exhausted(cause))
+            })?;
             if !entry.file_type().is_dir() {
                 files_left = files_left.checked_sub(1).ok_or(BAD_BUNDLE)?;
-                let content = read_regular(entry.path(), bytes_left).ok_or(BAD_BUNDLE)?;
+                let content = read_regular(entry.path(), bytes_left, BAD_BUNDLE)?;
                 bytes_left -= content.len();
                 binder.bind(entry.path(), content);
             }
@@ -112,10 +116,10 @@ impl Install {
     }
 }
 
-fn manifest_of(root: &Path, name: &str) -> Option<JsonFile> {
-    let manifest = JsonFile::read(&root.join("package.json"))?;
-    let package: Package = manifest.parse()?;
-    (package.name == name && package.version == VERSION).then_some(manifest)
+fn manifest_of(root: &Path, name: &str, unusable: Error) -> Result<JsonFile, Error> {
+    let manifest = JsonFile::read(&root.join("package.json"), unusable)?;
+    let package: Package = manifest.parse().ok_or(unusable)?;
+    (package.name == name && package.version == VERSION).then_some(manifest).ok_or(unusable)
 }
 
 fn has_known_interface(manifest: &JsonFile) -> bool {

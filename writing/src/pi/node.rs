@@ -7,7 +7,10 @@ use crate::{CancellationToken, Code, Error, fingerprint::Binder};
 
 const OLDEST: (u32, u32) = (22, 19);
 const UNSUPPORTED: Error =
-    Code::Install.because("Pi needs a working Node 22.19 or later as the first node on PATH.");
+    Code::Install.because("Pi needs Node 22.19 or later as the first node on PATH.");
+const BROKEN: Error = Code::Install.because(
+    "The first node on PATH failed to run a script. Check it, and the limit on open files.",
+);
 
 /// The `node` on `PATH`. It is not run before a send: a version manager's shim may download.
 pub(crate) struct Node {
@@ -37,7 +40,8 @@ impl Node {
             Ok(node) => node,
             Err(NodeError::Stopped(stop)) => return Err(stopped(stop)),
             Err(NodeError::Spawn(error)) => return Err(not_started(error)),
-            Err(NodeError::NotOnPath | NodeError::NoAnswer) => return Err(UNSUPPORTED),
+            Err(NodeError::NotOnPath) => return Err(UNSUPPORTED),
+            Err(NodeError::NoAnswer) => return Err(BROKEN),
         };
         let child = Program::new(&node).arg("--version").env(&self.environment).spawn();
         let outcome = child.map_err(not_started)?.run(&[], bounds, cancel).await;

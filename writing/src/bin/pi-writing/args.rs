@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, Parser, error::ErrorKind};
 use pi_writing::{Action, Choice, Code, Environment, Error, Fingerprint, Runner};
 
 /// What the command line asks for.
@@ -52,6 +52,10 @@ impl Request {
         let request = match Args::try_parse() {
             Ok(args) => args.request(),
             Err(help) if !help.use_stderr() => help.exit(),
+            // No other value is parsed here.
+            Err(error) if error.kind() == ErrorKind::ValueValidation => {
+                Err(Code::Options.because("The timeout needs a number and a unit, such as 30s."))
+            }
             // clap's own message would quote the argument, which may be the private text.
             Err(_) => Err(Code::Options.because(
                 "An argument is unknown, repeated or lacks a valid value. The text goes on stdin.",

@@ -15,6 +15,7 @@ use super::{
     world::{World, wait_until},
 };
 
+const PROGRAM: &str = env!("CARGO_BIN_EXE_pi-writing");
 const ARGS: &str = "<<root>>/<<pi>>/dist/bundle/cli.js -p --mode json --no-session --no-tools \
     --no-extensions --no-skills --no-context-files --no-prompt-templates --no-themes --no-approve \
     --offline --provider openai-codex --model plain --models openai-codex/plain --thinking low \
@@ -50,9 +51,7 @@ pub(super) fn check(case: &Case) -> Result<()> {
     let action = case.args.split(' ').nth(1).unwrap_or_default();
     if case.args.contains("<<fingerprint>>") {
         let args = case.preview.clone().unwrap_or_else(|| format!("prepare {action}"));
-        let line = String::from_utf8(start(&world, &args)?.wait_with_output()?.stdout)?;
-        let Previewed { fingerprint } = serde_json::from_str(&line).context(line.clone())?;
-        world.names.insert("fingerprint".into(), fingerprint);
+        world.names.insert("fingerprint".into(), fingerprint(&world, &args)?);
     }
     case.drift.iter().try_for_each(|change| world.apply(change))?;
 
@@ -83,14 +82,43 @@ pub(super) fn check(case: &Case) -> Result<()> {
     Ok(())
 }
 
-fn start(world: &World, args: &str) -> Result<Child> {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_pi-writing"));
+/// Each further descriptor takes a run one step further, and no step may blame a file.
+pub(super) fn too_few_descriptors() -> Result<()> {
+    let (world, _folder) = World::stage(&Case::default())?;
+    let run = format!(
+        "run improve-writing --send --expect {}",
+        fingerprint(&world, "prepare improve-writing")?
+    );
+    for limit in 4..64 {
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-c", &format!(r#"ulimit -n {limit} && exec "$0" "$@""#), PROGRAM]);
+        let mut child = start(shell, &world, &run)?;
+        let _ = child.stdin.take().context("no pipe")?.write_all(b"A text.");
+        let output = child.wait_with_output()?;
+        if output.status.success() {
+            return Ok(());
+        }
+        // The loader's own failure is 127.
+        let line = String::from_utf8_lossy(&output.stdout);
+        ensure!(line.contains("descriptors") || output.status.code() == Some(127), "{output:?}");
+        ensure!(world.temporary_entries()? == 0);
+    }
+    bail!("no limit was enough")
+}
+
+fn fingerprint(world: &World, args: &str) -> Result<String> {
+    let output = start(Command::new(PROGRAM), world, args)?.wait_with_output()?;
+    let line = String::from_utf8(output.stdout)?;
+    Ok(serde_json::from_str::<Previewed>(&line).context(line.clone())?.fingerprint)
+}
+
+fn start(mut command: Command, world: &World, args: &str) -> Result<Child> {
     command.args(world.text(args).split(' ')).env_clear().envs(&world.env).current_dir(&world.root);
     Ok(command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?)
 }
 
 fn call(case: &Case, world: &World) -> Result<Output> {
-    let mut child = start(world, &case.args)?;
+    let mut child = start(Command::new(PROGRAM), world, &case.args)?;
     let mut stdin = child.stdin.take().context("no pipe")?;
     // A command that refuses need not read.
     let _ = stdin.write_all(&world.expand(&case.stdin));

@@ -25,6 +25,7 @@ pub(crate) fn trials() -> Vec<Trial> {
         );
     }
     trials.extend(library::TESTS.map(|(name, test)| trial(format!("library/{name}"), test)));
+    trials.push(trial("process/too-few-descriptors".into(), command::too_few_descriptors));
     trials
 }
 
