@@ -5,6 +5,7 @@
 mod analyze;
 mod config;
 mod core;
+mod find;
 mod library;
 mod output;
 mod rank;

@@ -15,7 +15,7 @@ use super::{
 use crate::{
     Application, Cause, Document, Error, Files, Handle, Library, Listing, Notice,
     input::Input,
-    library::cores,
+    library::at_once,
     result::{Certainty, Match, Summary},
 };
 
@@ -68,13 +68,15 @@ impl Rank {
         let mut ranking = Vec::with_capacity(found.len());
         let mut matches = stream::iter(found)
             .map(|(handle, path)| match_one(&career, &library, &vacancy, handle, path))
-            // Twice the cores, so that none idles while its next process is being started.
-            .buffer_unordered(2 * cores());
+            .buffer_unordered(at_once());
         while let Some(matched) = matches.try_next().await? {
             match matched {
                 Ok(ranked) => ranking.push(ranked),
                 Err(notice) => notices.push(notice),
             }
+        }
+        if let Some(notice) = notices.iter().find(|notice| notice.cause.is_exhaustion()) {
+            bail!("the ranking would be incomplete: {notice}");
         }
         notices.sort_by(|a, b| a.path.cmp(&b.path));
         match (&ranking[..], &notices[..]) {

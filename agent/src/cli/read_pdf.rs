@@ -2,7 +2,7 @@
 
 use std::{
     alloc::System,
-    io::{self, Read, Write},
+    io::{self, BufWriter, Read, Write},
     panic,
     process::{self, ExitCode},
 };
@@ -45,7 +45,7 @@ fn copy_text() -> Result<(), u8> {
     if pages.len() > MAX_PAGES {
         return Err(TOO_MANY_PAGES);
     }
-    let mut stdout = io::stdout().lock();
+    let mut stdout = BufWriter::new(io::stdout().lock());
     for &page in pages.keys() {
         let mut text = String::new();
         let mut output = PlainTextOutput::new(&mut text);
@@ -55,7 +55,7 @@ fn copy_text() -> Result<(), u8> {
             writeln!(stdout, "{}", without_ligatures(line)).map_err(|_| INVALID)?;
         }
     }
-    Ok(())
+    stdout.flush().map_err(|_| INVALID)
 }
 
 /// Typesetters draw "fl" as one character, and Core would not find Airflow in what they print.

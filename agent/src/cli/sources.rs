@@ -9,12 +9,11 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 use futures_util::future::OptionFuture;
 
-use super::config::{Config, ConfigFile};
-use crate::{
-    Application, Cause, Document, Format, Handle, Library, Notice, library::canonical_root,
+use super::{
+    config::{Config, ConfigFile},
+    find::find,
 };
-
-const AMBIGUOUS_SHOWN: usize = 5;
+use crate::{Application, Cause, Document, Library, Notice, library::canonical_root};
 
 #[derive(Args)]
 pub(super) struct LibraryOptions {
@@ -47,37 +46,14 @@ impl LibraryOptions {
     pub(super) async fn resume(&self, wanted: Option<&Path>) -> Result<(PathBuf, Document)> {
         let path = match wanted.filter(|path| path.is_file()) {
             Some(path) => dunce::canonicalize(path)?,
-            None => self.find(&wanted.unwrap_or(Path::new("")).to_string_lossy()).await?,
+            None => {
+                let wanted = wanted.unwrap_or(Path::new("")).to_string_lossy();
+                let library = self.open().with_context(|| format!("found no resume {wanted:?}"))?;
+                find(&library, &wanted).await?
+            }
         };
         let resume = named(&path, library([])?.resume(&path).await)?;
         Ok((path, resume))
-    }
-
-    async fn find(&self, wanted: &str) -> Result<PathBuf> {
-        let library = self.open().with_context(|| format!("found no resume {wanted:?}"))?;
-        let needle = wanted.to_lowercase();
-        let has_needle = |text: &str| text.to_lowercase().contains(&needle);
-        let is_named = |handle: &Handle, path: &Path| {
-            let name = path.file_name().unwrap_or_default();
-            handle.as_str() == wanted || has_needle(&name.to_string_lossy())
-        };
-        // Only Markdown has a label that its name does not give, so no other file need be read.
-        let mut files = library.files().await;
-        files.found.retain(|(handle, path)| {
-            is_named(handle, path) || Format::of(path) == Some(Format::Markdown)
-        });
-        let mut found = library.list(files).await.resumes;
-        found.retain(|it| is_named(&it.handle, &it.path) || has_needle(&it.label));
-        match &found[..] {
-            [only] => Ok(only.path.clone()),
-            [] => bail!("found no resume {wanted:?}; `career-agent library` lists them"),
-            several => {
-                let paths =
-                    several.iter().take(AMBIGUOUS_SHOWN).map(|it| it.path.to_string_lossy());
-                let paths = paths.collect::<Vec<_>>().join(", ");
-                bail!("{} resumes fit; name one, such as {paths}", several.len())
-            }
-        }
     }
 }
 

@@ -3,6 +3,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use process_boundary::{SpawnError, is_exhaustion};
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 
 use super::{document, pdf::protocol, walk};
@@ -38,6 +39,9 @@ pub enum Cause {
     /// The file passes this limit in bytes.
     #[error("is larger than {0} bytes")]
     TooLarge(u64),
+    /// A word processor's file or a web page, whose markup would be scored as words.
+    #[error("is not plain text, Markdown or PDF; export it as one of those")]
+    OtherFormat,
     /// The encoding is unknown.
     #[error("is not UTF-8, nor UTF-16 with a byte order mark; save it as UTF-8")]
     NotText,
@@ -56,12 +60,15 @@ pub enum Cause {
     /// A `.pi-career.json` file that marks nothing.
     #[error("is not a valid variant mark, so the resume beside it counts as an original")]
     InvalidSidecar,
+    /// The `.pi-career.json` file beside it may say that it is no original.
+    #[error("has a variant mark that cannot be read: {0}")]
+    UnreadableSidecar(io::Error),
     /// The host named no program to read PDFs.
     #[error("is a PDF, and this host has no PDF reader")]
     NoPdfReader,
     /// The child process that reads PDFs did not start.
     #[error("needs the PDF reader, which did not start: {0}")]
-    PdfReaderFailed(process_boundary::SpawnError),
+    PdfReaderFailed(SpawnError),
     /// The PDF could not be parsed.
     #[error("is damaged, or is not a PDF whose text can be read")]
     PdfInvalid,
@@ -99,11 +106,12 @@ impl Cause {
     /// A stable name for programs.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::Unreadable(_) => "unreadable",
+            Self::Unreadable(_) | Self::UnreadableSidecar(_) => "unreadable",
             Self::Link => "symbolic_link",
             Self::NotAFile => "not_a_file",
             Self::NotAFolder => "not_a_folder",
             Self::TooLarge(_) => "too_large",
+            Self::OtherFormat => "other_format",
             Self::NotText | Self::HasNul => "not_text",
             Self::Blank => "blank",
             Self::TooLong => "too_long",
@@ -119,6 +127,15 @@ impl Cause {
             Self::TooDeep => "too_deep",
             Self::TooManyEntries => "too_many_entries",
             Self::TooManyFiles(_) => "too_many_files",
+        }
+    }
+
+    /// Whether the system ran out of descriptors, processes or memory, so the file may be good.
+    pub(crate) fn is_exhaustion(&self) -> bool {
+        match self {
+            Self::Unreadable(error) | Self::UnreadableSidecar(error) => is_exhaustion(error),
+            Self::PdfReaderFailed(SpawnError::Exhausted(_)) => true,
+            _ => false,
         }
     }
 }

@@ -34,11 +34,17 @@ pub enum Format {
 }
 
 impl Format {
-    pub(crate) fn of(path: &Path) -> Option<Self> {
-        let extension = path.extension()?;
-        [("md", Self::Markdown), ("txt", Self::Text), ("pdf", Self::Pdf)]
-            .into_iter()
-            .find_map(|(name, format)| extension.eq_ignore_ascii_case(name).then_some(format))
+    /// `None` if the name does not say. An error if it is that of a document which is not read.
+    pub(crate) fn of(path: &Path) -> Result<Option<Self>, Cause> {
+        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("md") => Ok(Some(Self::Markdown)),
+            Some("txt") => Ok(Some(Self::Text)),
+            Some("pdf") => Ok(Some(Self::Pdf)),
+            Some("doc" | "docx" | "odt" | "pages" | "rtf" | "htm" | "html") => {
+                Err(Cause::OtherFormat)
+            }
+            _ => Ok(None),
+        }
     }
 }
 
@@ -53,7 +59,7 @@ impl Document {
 
     pub(super) fn resume(path: &Path, text: String) -> Result<Self, Cause> {
         let text = checked(text)?;
-        let format = Format::of(path).unwrap_or(Format::Text);
+        let format = Format::of(path)?.unwrap_or(Format::Text);
         let title = match format {
             Format::Markdown => filled_lines(&text).take(TITLE_LINES).find_map(heading),
             Format::Text | Format::Pdf => None,

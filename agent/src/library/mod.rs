@@ -12,6 +12,7 @@ mod text;
 mod walk;
 
 use std::{
+    collections::BTreeMap,
     num::NonZero,
     panic,
     path::{Path, PathBuf},
@@ -86,18 +87,17 @@ impl Library {
     }
 
     pub(crate) async fn list(&self, Files { found, mut notices }: Files) -> Scan {
-        let mut resumes = Vec::with_capacity(found.len());
-        let mut reads = stream::iter(found)
-            .map(|(handle, path)| async move {
-                match self.resume(&path).await {
-                    Ok(Document { label, format, .. }) => {
-                        Ok(Listing { handle, label, format, path })
-                    }
-                    Err(cause) => Err(Notice { path, cause }),
-                }
-            })
-            .buffered(cores());
-        while let Some(read) = reads.next().await {
+        let read = |(place, (handle, path)): (usize, (Handle, PathBuf))| async move {
+            let read = match self.resume(&path).await {
+                Ok(Document { label, format, .. }) => Ok(Listing { handle, label, format, path }),
+                Err(cause) => Err(Notice { path, cause }),
+            };
+            (place, read)
+        };
+        // Put in order afterwards, so that a slow PDF holds up no other file.
+        let reads = stream::iter(found).enumerate().map(read).buffer_unordered(at_once());
+        let mut resumes = Vec::new();
+        for read in reads.collect::<BTreeMap<_, _>>().await.into_values() {
             match read {
                 Ok(listing) => resumes.push(listing),
                 Err(notice) => notices.push(notice),
@@ -125,7 +125,7 @@ impl Library {
         path: &Path,
         check: fn(&Path) -> Result<(), Cause>,
     ) -> Result<String, Cause> {
-        let is_pdf = Format::of(path) == Some(Format::Pdf);
+        let is_pdf = Format::of(path)? == Some(Format::Pdf);
         let limit = if is_pdf { pdf::protocol::MAX_FILE_BYTES } else { text::MAX_FILE_BYTES };
         let path = path.to_owned();
         let bytes = blocking(move || check(&path).and_then(|()| text::read(&path, limit))).await?;
@@ -137,9 +137,10 @@ impl Library {
     }
 }
 
-/// How many jobs that each keep one core busy should run at once.
-pub(crate) fn cores() -> usize {
-    thread::available_parallelism().map_or(1, NonZero::get)
+/// How many files to work on at once: twice the cores, so that none idles while its next process
+/// is being started, yet few enough for their pipes to fit in macOS's 256 descriptors.
+pub(crate) fn at_once() -> usize {
+    (2 * thread::available_parallelism().map_or(1, NonZero::get)).min(32)
 }
 
 /// Keeps a slow disk from stalling the host's other tasks.

@@ -87,12 +87,13 @@ fn search(root: &Path, notices: &mut Vec<Notice>) -> Vec<PathBuf> {
 /// An error is for what its owner may expect to be in the library.
 fn is_candidate(entry: &DirEntry) -> Result<bool, Cause> {
     let (path, kind) = (entry.path(), entry.file_type());
-    let named_as_resume = Format::of(path).is_some();
     if kind.is_dir() {
-        if entry.depth() > MAX_DEPTH { Err(Cause::TooDeep) } else { Ok(false) }
-    } else if kind.is_symlink() && (named_as_resume || path.is_dir()) {
+        return if entry.depth() > MAX_DEPTH { Err(Cause::TooDeep) } else { Ok(false) };
+    }
+    let named_as_resume = Format::of(path)?.is_some();
+    if kind.is_symlink() && (named_as_resume || path.is_dir()) {
         Err(Cause::Link)
-    } else if sidecar::is_named_as_one(path) && !sidecar::is_valid(path) {
+    } else if sidecar::is_invalid(path) {
         Err(Cause::InvalidSidecar)
     } else {
         Ok(named_as_resume)

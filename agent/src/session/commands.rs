@@ -1,6 +1,6 @@
 use std::sync::{Arc, MutexGuard};
 
-use career_adapter::Operation;
+use career_adapter::{ErrorCode, Operation};
 use tokio_util::sync::CancellationToken;
 
 use super::{
@@ -96,8 +96,10 @@ impl<'a> Call<'a> {
     fn detail(&self, arguments: Arguments) -> Result<String, Refusal> {
         let entry = self.entry(&arguments)?.ok_or(Refusal::ResultNotFound)?;
         let Entry { handle, operation, json, .. } = &*entry;
-        let part = &Some(arguments.payload()?).filter(Part::is_valid);
-        let part = part.as_ref().ok_or(Command::Detail.bad_payload())?;
+        let part: &Part = &arguments.payload()?;
+        if !part.is_valid() {
+            return Err(Command::Detail.bad_payload());
+        }
         let detail = Detail::of(operation, json, part)?;
         Reply::Detail { result: handle, operation, part, complete: true, detail }.to_json()
     }
@@ -146,10 +148,16 @@ impl<'a> Call<'a> {
         }
     }
 
-    async fn resume(&self, arguments: &Arguments) -> Result<Document, Refusal> {
+    async fn resume(&self, arguments: &Arguments) -> Result<Document, Error> {
         let path = self.state()?.admit()?.get(&arguments.handle()?).cloned();
         let path = path.ok_or(Refusal::ResumeNotFound)?;
-        self.session.settings.library.resume(&path).await.map_err(|_| Refusal::ResumeNotFound)
+        self.session.settings.library.resume(&path).await.map_err(|cause| {
+            if cause.is_exhaustion() {
+                Error::Core(ErrorCode::ProcessFailure.into())
+            } else {
+                Refusal::ResumeNotFound.into()
+            }
+        })
     }
 
     fn vacancy(&self) -> Result<&Document, Refusal> {

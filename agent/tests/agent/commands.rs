@@ -13,9 +13,11 @@ trials! {
     setups_at_the_same_time_lose_nothing,
     a_damaged_config_is_named_and_kept,
     analyze_takes_a_file_a_handle_or_part_of_a_name,
+    a_named_file_that_cannot_be_used_gives_its_cause,
     vacancy_shows_cores_verdict,
     match_ranks_and_flags_near_ties,
     match_fails_rather_than_leave_out_a_good_resume,
+    #[cfg(unix)] match_fails_rather_than_leave_out_what_it_had_no_descriptor_for,
     workbench_prints_a_bounded_prompt_and_starts_no_core,
     a_file_name_cannot_steer_the_terminal,
     a_closed_stdout_is_no_error,
@@ -89,7 +91,7 @@ async fn analyze_takes_a_file_a_handle_or_part_of_a_name() {
     assert!(only["overall_score"].is_u64());
     assert_eq!(only["overall_score"], only["result"]["overall_score"]);
 
-    world.resumes.write("other.txt", RESUME);
+    world.resumes.write("old-cv.md", "# Someone else");
     let handle = world.json(&["library"]).await["resumes"][0]["handle"].take();
     for name in [only["path"].as_str().unwrap(), handle.as_str().unwrap(), "INÈS", "cv.md"] {
         assert_eq!(world.json(&["analyze", name]).await, only);
@@ -97,7 +99,20 @@ async fn analyze_takes_a_file_a_handle_or_part_of_a_name() {
     world.fails(&["analyze"], "2 resumes fit").await;
     world.fails(&["analyze", "nobody"], "found no resume").await;
     let warning = only["warnings"][0]["message"].as_str().unwrap();
-    assert!(world.stdout(&["analyze", "cv"]).await.contains(warning));
+    assert!(world.stdout(&["analyze", "varga"]).await.contains(warning));
+}
+
+async fn a_named_file_that_cannot_be_used_gives_its_cause() {
+    let world = World::honest().set_up().await;
+    world.resumes.write("scan.pdf", "not a PDF");
+    let rich = world.resumes.write("rich.rtf", r"{\rtf1 Ines}");
+    let rich = rich.to_str().unwrap();
+    for name in ["scan", "SCAN.pdf"] {
+        world.fails(&["analyze", name], "scan.pdf is damaged").await;
+    }
+    for arguments in [["analyze", "rich"], ["analyze", rich], ["vacancy", rich]] {
+        world.fails(&arguments, "rich.rtf is not plain text").await;
+    }
 }
 
 async fn vacancy_shows_cores_verdict() {
@@ -144,6 +159,23 @@ async fn match_fails_rather_than_leave_out_a_good_resume() {
     world.fails(MATCH, "cli_failure").await;
     fs::remove_file(world.resumes.path.join("cv.md")).unwrap();
     world.fails(MATCH, "long line.txt was refused by Core").await;
+}
+
+#[cfg(unix)]
+async fn match_fails_rather_than_leave_out_what_it_had_no_descriptor_for() {
+    let world = World::honest().set_up().await;
+    for name in ["a.pdf", "b.pdf", "c.pdf"] {
+        world.resumes.write(name, crate::pdf::one_page());
+    }
+    for limit in 12..64 {
+        let script = format!(r#"ulimit -n {limit} && exec "$0" "$@" --json"#);
+        let output =
+            world.command("/bin/sh").args(["-c", &script, PROGRAM]).args(MATCH).output().await;
+        if let Ok(report) = serde_json::from_slice::<Value>(&output.unwrap().stdout) {
+            return assert_eq!(report["notices"], json!([]), "with {limit} descriptors");
+        }
+    }
+    panic!("no limit was enough");
 }
 
 async fn workbench_prints_a_bounded_prompt_and_starts_no_core() {

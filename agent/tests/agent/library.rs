@@ -39,9 +39,11 @@ async fn a_file_that_cannot_be_used_is_listed_with_its_cause() {
     folder.write("c.txt", b"I\0n\0");
     folder.write("d.txt", "x".repeat(50_001));
     folder.write("e.txt", "x".repeat(256 * 1024 + 1));
-    folder.write("f.docx", "not ours");
+    folder.write("f.RTF", r"{\rtf1 Ines}");
+    folder.write("photo.png", "not ours");
     folder.write("g.txt", "x".repeat(50_000));
     let causes = [
+        "f.RTF: other_format",
         "a.txt: blank",
         "b.txt: not_text",
         "c.txt: not_text",

@@ -50,6 +50,10 @@ fn bytes(mut pdf: Document) -> Vec<u8> {
 
 const PAGE: &str = "BT /F 12 Tf 72 700 Td (Skills) Tj 0 -30 Td (Air\\001ow) Tj ET";
 
+pub(crate) fn one_page() -> Vec<u8> {
+    bytes(pdf(&[PAGE]))
+}
+
 async fn pages_are_joined_and_ligatures_spelled_out() {
     let folder = Folder::new();
     let resume = folder.library().resume(&folder.write("cv.PDF", bytes(pdf(&[PAGE; 20])))).await;
@@ -85,7 +89,7 @@ async fn a_bad_pdf_is_listed_and_stops_nothing() {
     folder.write("f.pdf", vec![0; 10 * 1024 * 1024 + 1]);
     // One page of 300 MiB of spaces, deflated twice.
     folder.write("g.pdf", include_bytes!("../data/inflates.pdf"));
-    folder.write("good.pdf", bytes(pdf(&[PAGE])));
+    folder.write("good.pdf", one_page());
     let causes = [
         "a.pdf: pdf_invalid",
         "b.pdf: pdf_invalid",

@@ -92,8 +92,14 @@ impl World {
     }
 
     pub(crate) fn program(&self, arguments: &[&str]) -> Command {
-        let mut command = Command::new(PROGRAM);
-        command.args(arguments).env_clear().envs(self.environment().iter());
+        let mut command = self.command(PROGRAM);
+        command.args(arguments);
+        command
+    }
+
+    pub(crate) fn command(&self, program: &str) -> Command {
+        let mut command = Command::new(program);
+        command.env_clear().envs(self.environment().iter());
         command.current_dir(&self.home.path).kill_on_drop(true);
         command
     }

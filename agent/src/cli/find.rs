@@ -1,0 +1,45 @@
+//! Which of the library's resumes a person means.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+
+use crate::{Format, Library, Scan};
+
+const AMBIGUOUS_SHOWN: usize = 5;
+
+/// The one file with this handle or name, or else the one resume whose name or label holds it.
+pub(super) async fn find(library: &Library, wanted: &str) -> Result<PathBuf> {
+    let needle = wanted.to_lowercase();
+    let mut files = library.files().await;
+    let exact = files
+        .found
+        .iter()
+        .filter(|(handle, path)| handle.as_str() == needle || name(path) == needle);
+    if let [(_, only)] = exact.collect::<Vec<_>>()[..] {
+        return Ok(only.clone());
+    }
+
+    let is_named = |path: &Path| name(path).contains(&needle);
+    // Only Markdown has a label that its name does not give, so no other file need be read.
+    let is_markdown = |path: &Path| matches!(Format::of(path), Ok(Some(Format::Markdown)));
+    files.found.retain(|(_, path)| is_named(path) || is_markdown(path));
+    let Scan { mut resumes, notices } = library.list(files).await;
+    resumes.retain(|it| is_named(&it.path) || it.label.to_lowercase().contains(&needle));
+    match &resumes[..] {
+        [only] => Ok(only.path.clone()),
+        [] => match notices.into_iter().find(|notice| is_named(&notice.path)) {
+            Some(notice) => bail!(notice),
+            None => bail!("found no resume {wanted:?}; `career-agent library` lists them"),
+        },
+        several => {
+            let paths = several.iter().take(AMBIGUOUS_SHOWN).map(|it| it.path.to_string_lossy());
+            let paths = paths.collect::<Vec<_>>().join(", ");
+            bail!("{} resumes fit; name one, such as {paths}", several.len())
+        }
+    }
+}
+
+fn name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().to_lowercase()
+}
