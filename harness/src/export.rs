@@ -5,13 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::Result;
 use career_cases::{Body, Case, Requirement, Suite};
 use career_matrix::Release;
-use schemars::{JsonSchema, Schema, generate::SchemaSettings};
+use schemars::{JsonSchema, Schema, generate::SchemaSettings, schema_for};
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::{
+    gate::Gate,
     known_failures,
     protocol::{self, Feature},
+    report::Report,
+    text::pretty_json,
 };
 
 const FORMAT: u32 = 1;
@@ -61,6 +64,8 @@ pub(crate) fn files(suite: &Suite) -> Result<Vec<(String, String)>> {
         file("case-file.schema.json", &career_cases::file_schema())?,
         file("known-failures.schema.json", &known_failures::schema())?,
         file("protocol.schema.json", &protocol::schema())?,
+        file("report.schema.json", &schema_for!(Report))?,
+        file("gate.schema.json", &schema_for!(Gate))?,
     ];
     for release in &releases {
         files.push(file(&format!("releases/{}.json", release.version), release)?);
@@ -91,5 +96,5 @@ fn needs(case: &Case) -> Option<BTreeSet<Feature>> {
 }
 
 fn file(name: &str, contents: &impl Serialize) -> Result<(String, String)> {
-    Ok((name.to_owned(), serde_json::to_string_pretty(contents)? + "\n"))
+    Ok((name.to_owned(), pretty_json(contents)?))
 }

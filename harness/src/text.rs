@@ -2,20 +2,37 @@
 
 use std::borrow::Cow;
 
+use anyhow::Result;
+use serde::Serialize;
+
 const EXCERPT_CHARS: usize = 200;
 
 /// `text` with every control and direction-changing character spelled out, so that it stays text.
 pub(crate) fn printable(text: &str) -> String {
+    if is_plain(text) {
+        return text.to_owned();
+    }
     let mut shown = String::with_capacity(text.len());
     for c in text.chars() {
-        let steers = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}');
         // CI runners obey these wherever in a line of the log they stand.
         if c == '[' && (shown.ends_with("##") || shown.ends_with("##vso")) {
             shown.push('\\');
         }
-        if c.is_control() || steers { shown.extend(c.escape_default()) } else { shown.push(c) }
+        if steers(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
     }
     shown
+}
+
+/// Whether a glance shows that `text` is printable as it is. Most is, and a report has much.
+pub(crate) fn is_plain(text: &str) -> bool {
+    // With no early exit, this takes many bytes at a time.
+    text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~') & (byte != b'['))
+}
+
+fn steers(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}')
+        || matches!(c, '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// The start of `text`, printable and on one line.
@@ -26,6 +43,11 @@ pub(crate) fn excerpt(text: &str) -> String {
     }
 }
 
+/// `value` as the text of a JSON file.
+pub(crate) fn pretty_json(value: &impl Serialize) -> Result<String> {
+    Ok(serde_json::to_string_pretty(value)? + "\n")
+}
+
 /// "1 case", "2 cases".
 pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
@@ -33,10 +55,10 @@ pub(crate) fn count(number: usize, noun: &str) -> String {
 
 /// `word` as this system's shell needs it written.
 pub(crate) fn quoted(word: &str) -> Cow<'_, str> {
-    let is_plain = |c: char| {
+    let is_safe = |c: char| {
         c.is_ascii_alphanumeric() || "-_./:=@".contains(c) || (cfg!(windows) && c == '\\')
     };
-    if !word.is_empty() && word.chars().all(is_plain) {
+    if !word.is_empty() && word.chars().all(is_safe) {
         word.into()
     } else {
         // PowerShell doubles a quote. A POSIX shell leaves the quotes to write one.

@@ -6,7 +6,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use super::inquiry::Inquiry;
+use super::{files, inquiry::Inquiry};
 use crate::{
     diff,
     report::terminal,
@@ -39,7 +39,7 @@ impl Capture {
             ensure!(may_write, "{} holds something else; --force replaces it", path.display());
         }
         for (path, text) in &files {
-            super::write_atomically(path, text.as_bytes())?;
+            files::replace(path, text)?;
             say("wrote", &path.to_string_lossy());
         }
         capture.notes.iter().for_each(|note| say("note:", note));

@@ -1,11 +1,12 @@
 use std::{path::PathBuf, process::ExitCode};
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
-use super::inquiry::Inquiry;
+use super::{files, inquiry::Inquiry};
 use crate::{
     diff::{self, Snapshot},
     report::terminal,
+    text::pretty_json,
 };
 
 #[derive(clap::Args)]
@@ -24,19 +25,15 @@ pub(super) struct Diff {
 
 impl Diff {
     pub(super) fn execute(self) -> Result<ExitCode> {
-        if let Some(Ok(output)) = self.json.as_deref().map(dunce::canonicalize) {
-            let inputs = [&self.old, &self.new].into_iter().flat_map(|side| Snapshot::files(side));
-            let is_input = inputs.flat_map(dunce::canonicalize).any(|input| input == output);
-            ensure!(!is_input, "cannot write {}: it is being compared", output.display());
-        }
+        let inputs = [&self.old, &self.new].into_iter().flat_map(|side| Snapshot::files(side));
+        files::check(inputs, &self.json)?;
         let diff = self.inquiry.hold(async |opener, suite| {
             let old = Snapshot::of(&self.old, opener, suite).await?;
             diff::Diff::between(&old, &Snapshot::of(&self.new, opener, suite).await?)
         })?;
         terminal::print(&diff);
         if let Some(path) = &self.json {
-            let text = serde_json::to_string_pretty(&diff)? + "\n";
-            super::write_atomically(path, text.as_bytes())?;
+            files::replace(path, &pretty_json(&diff)?)?;
         }
         Ok(if diff.changed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }

@@ -2,6 +2,7 @@ use std::{fmt::Write, path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
 
+use super::files;
 use crate::{export, report::terminal, run::Selection, text::printable};
 
 #[derive(clap::Args)]
@@ -19,7 +20,7 @@ impl Export {
         let mut written = String::new();
         for (name, text) in export::files(&Selection::load(&self.cases)?)? {
             let path = self.folder.join(name);
-            super::write_atomically(&path, text.as_bytes())?;
+            files::replace(&path, &text)?;
             writeln!(written, "{}", printable(&path.to_string_lossy()))?;
         }
         terminal::print(written);

@@ -6,7 +6,7 @@ use career_matrix::{Release, Target};
 use super::outputs::Outputs;
 use crate::{
     gate::{self, plan::Plan},
-    report::{CoreKind, Verdict, terminal},
+    report::{CoreKind, terminal},
 };
 
 #[derive(clap::Subcommand)]
@@ -62,11 +62,7 @@ impl Matrix {
                 let matrix = gate::Matrix::read(&reports)?;
                 let (gate, overview) = matrix.judge(&targets, &cores)?;
                 outputs.publish(&gate, &overview, gate::terminal::summary(&overview))?;
-                Ok(if gate.verdict == Verdict::Pass {
-                    ExitCode::SUCCESS
-                } else {
-                    ExitCode::FAILURE
-                })
+                Ok(gate.verdict.into())
             }
         }
     }

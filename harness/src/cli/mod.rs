@@ -3,6 +3,7 @@
 mod capture;
 mod diff;
 mod export;
+mod files;
 mod inquiry;
 mod list;
 mod matrix;
@@ -12,13 +13,12 @@ mod stage;
 
 use std::{
     io::{self, Write},
-    path::Path,
     process::ExitCode,
     sync::mpsc,
     thread,
 };
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use career_matrix::Target;
 use clap::{
     Parser, Subcommand,
@@ -26,7 +26,7 @@ use clap::{
 };
 use process_boundary::CancellationToken;
 
-use crate::{driver, text::printable};
+use crate::{driver, report::Verdict, text::printable};
 
 /// The harness could not do its job. A failing verdict is 1.
 const TROUBLE: u8 = 2;
@@ -82,6 +82,15 @@ pub fn main() -> ExitCode {
     })
 }
 
+impl From<Verdict> for ExitCode {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Pass => Self::SUCCESS,
+            Verdict::Fail => Self::FAILURE,
+        }
+    }
+}
+
 fn serve_driver() -> Result<ExitCode> {
     crate::run::runtime()?.block_on(driver::built_in::serve()).map(|()| ExitCode::SUCCESS)
 }
@@ -103,22 +112,4 @@ fn interruption() -> Result<CancellationToken> {
         });
     })?;
     Ok(token.recv()??)
-}
-
-/// Replaces `path` in one step, so that a reader never finds half a file.
-fn write_atomically(path: &Path, contents: &[u8]) -> Result<()> {
-    let write = || -> io::Result<()> {
-        // Renaming over a device, a pipe or a link would put a file in its place.
-        if path.metadata().is_ok_and(|it| !it.is_file()) {
-            return std::fs::write(path, contents);
-        }
-        let path = std::fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-        let folder = path.with_file_name("");
-        std::fs::create_dir_all(&folder)?;
-        let mut file =
-            tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-        file.write_all(contents)?;
-        file.persist(path).map(drop).map_err(|error| error.error)
-    };
-    write().with_context(|| format!("cannot write {}", path.display()))
 }

@@ -2,16 +2,19 @@
 
 use std::{
     env, fmt,
-    fs::{self, File},
+    fs::File,
     io::Write,
     path::{Path, PathBuf},
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::write_atomically;
-use crate::report::{Overview, github, html, junit, terminal};
+use super::files;
+use crate::{
+    report::{Overview, github, html, junit, terminal},
+    text::pretty_json,
+};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]
@@ -28,22 +31,9 @@ pub(super) struct Outputs {
 }
 
 impl Outputs {
-    /// Refuses, before any work is done, to write over a folder, one of `inputs` or each other.
-    pub(super) fn check(&self, inputs: &[PathBuf]) -> Result<()> {
-        let identity =
-            |path: &PathBuf| fs::canonicalize(path).or_else(|_| std::path::absolute(path));
-        let mut taken: Vec<_> = inputs.iter().flat_map(identity).collect();
-        for path in [&self.json, &self.junit, &self.html].into_iter().flatten() {
-            let file = identity(path)?;
-            ensure!(!file.is_dir(), "cannot write {}: it is a folder", path.display());
-            ensure!(
-                !taken.contains(&file),
-                "cannot write {}: this run has another use for it",
-                path.display()
-            );
-            taken.push(file);
-        }
-        Ok(())
+    /// Refuses to write over a folder, one of `inputs` or each other.
+    pub(super) fn check(&self, inputs: impl IntoIterator<Item: AsRef<Path>>) -> Result<()> {
+        files::check(inputs, [&self.json, &self.junit, &self.html].into_iter().flatten())
     }
 
     /// Writes all that it can, even if one file fails.
@@ -59,7 +49,7 @@ impl Outputs {
         terminal::print(summary);
         let step_summary = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty());
         let written = [
-            write(self.json.as_deref(), || Ok(serde_json::to_string_pretty(json)? + "\n")),
+            write(self.json.as_deref(), || pretty_json(json)),
             write(self.junit.as_deref(), || Ok(junit::render(overview))),
             write(self.html.as_deref(), || html::render(overview)),
             step_summary.map_or(Ok(()), |path| append(path.as_ref(), &github::summary(overview))),
@@ -69,7 +59,7 @@ impl Outputs {
 }
 
 fn write(path: Option<&Path>, render: impl FnOnce() -> Result<String>) -> Result<()> {
-    path.map_or(Ok(()), |path| write_atomically(path, render()?.as_bytes()))
+    path.map_or(Ok(()), |path| files::replace(path, &render()?))
 }
 
 /// The step's other commands write to its summary too.

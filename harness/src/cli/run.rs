@@ -4,13 +4,13 @@ use anyhow::Result;
 use career_cases::Subject;
 use career_matrix::Target;
 
-use super::outputs::Outputs;
+use super::{files, outputs::Outputs};
 use crate::{
     core_case::FAKE,
     host::Host,
     known_failures,
     report::{
-        Overview, Report, Status, Verdict, coverage_lines,
+        Overview, Report, Status, coverage_lines,
         terminal::{self, Progress},
     },
     run::{self, Options, Selection, Session},
@@ -47,7 +47,7 @@ impl Run {
         let started = Instant::now();
         self.expect_target.map_or(Ok(()), |target| Host::here().expect(target))?;
         let records = self.options.known_failures.iter().chain(&self.write_known_failures);
-        self.outputs.check(&Vec::from_iter(records.cloned()))?;
+        self.outputs.check(records.cloned().chain(self.options.release.iter().map(Into::into)))?;
         self.write_known_failures.as_deref().map_or(Ok(()), known_failures::check_updatable)?;
         let suite = Selection::load(&self.options.cases)?;
         // The fake says nothing about somebody else's adapter, unless a filter asks for it.
@@ -87,12 +87,9 @@ impl Run {
         self.outputs.publish(&report, &Overview::of_run(&report), terminal::summary(&report))?;
         if let Some(path) = &self.write_known_failures {
             let text = known_failures::updated(path, &report, &suite, &session.setting.release)?;
-            super::write_atomically(path, text.as_bytes())?;
+            files::replace(path, &text)?;
         }
-        Ok(match report.verdict {
-            _ if report.with_status(Status::Error).next().is_some() => super::TROUBLE.into(),
-            Verdict::Pass => ExitCode::SUCCESS,
-            Verdict::Fail => ExitCode::FAILURE,
-        })
+        let is_troubled = report.with_status(Status::Error).next().is_some();
+        Ok(if is_troubled { super::TROUBLE.into() } else { report.verdict.into() })
     }
 }

@@ -2,8 +2,6 @@
 
 use std::{
     collections::BTreeMap,
-    fs::File,
-    io::{self, Read},
     path::{Path, PathBuf},
 };
 
@@ -21,7 +19,6 @@ static BUILT_IN: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/data/baselines");
 /// Also the version of how schemas, requests and answers are reduced to digests.
 const FORMAT: u32 = 1;
 const EXTENSION: &str = "baseline.json";
-const MAX_FILE_BYTES: u64 = 16 << 20;
 
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -68,10 +65,8 @@ impl Baseline {
         let path = Self::path_for(release_file);
         let read = || {
             // Opening a named pipe would block.
-            let metadata = path.metadata()?;
-            ensure!(metadata.is_file(), "it is not a file");
-            ensure!(metadata.len() <= MAX_FILE_BYTES, "it is larger than {MAX_FILE_BYTES} bytes");
-            Self::parse(&io::read_to_string(File::open(&path)?.take(MAX_FILE_BYTES))?, version)
+            ensure!(path.metadata()?.is_file(), "it is not a file");
+            Self::parse(&career_cases::read_text(&path)?, version)
         };
         let baseline = path.symlink_metadata().is_ok().then(read).transpose();
         baseline.with_context(|| format!("cannot read the baseline {}", path.display()))
@@ -82,7 +77,6 @@ impl Baseline {
         struct Header {
             format: u32,
         }
-        let text = text.trim_start_matches('\u{feff}');
         // First, so that a later format is not blamed for its new members.
         let Header { format } = serde_json::from_str(text)?;
         ensure!(format == FORMAT, "its format is {format}, and we read {FORMAT}");

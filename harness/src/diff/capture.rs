@@ -1,7 +1,8 @@
+use std::path::{Path, PathBuf};
+
 use anyhow::{Result, bail};
 use career_cases::Suite;
 use career_matrix::{Defect, Release, Target};
-use std::path::{Path, PathBuf};
 
 use super::{
     answer::Ending,
@@ -11,7 +12,7 @@ use super::{
 };
 use crate::{
     core_case::{self, Context, Core, Halt},
-    text::count,
+    text::{count, pretty_json},
 };
 
 /// A live Core, ready to be stored.
@@ -66,10 +67,7 @@ impl Capture {
     pub(crate) fn files(&self, folder: &Path) -> Result<[(PathBuf, String); 2]> {
         let release = folder.join(format!("{}.json", self.release.version));
         let baseline = Baseline::path_for(&release);
-        Ok([
-            (release, serde_json::to_string_pretty(&self.release)? + "\n"),
-            (baseline, serde_json::to_string_pretty(&self.baseline)? + "\n"),
-        ])
+        Ok([(release, pretty_json(&self.release)?), (baseline, pretty_json(&self.baseline)?)])
     }
 }
 

@@ -33,12 +33,14 @@ pub(super) struct Said {
 
 impl Said {
     pub(super) fn new(value: &Value) -> Self {
-        Self::judged_by(value, value.clone())
+        Self::judged_by(value.clone(), |_| {})
     }
 
-    /// `value`, which counts as changed only if `essence` changes.
-    pub(super) fn judged_by(value: &Value, essence: Value) -> Self {
-        Self { digest: Digest::of_json(essence), json: Some(value.to_string()) }
+    /// `value`, which counts as changed only if what `reduce` leaves of it changes.
+    pub(super) fn judged_by(mut value: Value, reduce: impl FnOnce(&mut Value)) -> Self {
+        let json = Some(value.to_string());
+        reduce(&mut value);
+        Self { digest: Digest::of_json(value), json }
     }
 
     /// The value itself, if it came from a live Core.
@@ -46,9 +48,11 @@ impl Said {
         serde_json::from_str(self.json.as_ref()?).ok()
     }
 
-    /// Both values, if both Cores are live.
+    /// Both values, if both Cores are live and did not say the very same.
     pub(super) fn values(&self, new: &Self) -> Option<(Value, Value)> {
-        self.value().zip(new.value())
+        let (old, new) = (self.json.as_ref()?, new.json.as_ref()?);
+        let parse = |json: &str| serde_json::from_str(json).ok();
+        (old != new).then(|| parse(old).zip(parse(new)))?
     }
 }
 

@@ -92,29 +92,3 @@ fn narrow<'r>(shipped: &'r [String], asked: &[&Target], release: &str) -> Result
     let is_asked = |key: &&str| asked.is_empty() || asked.iter().any(|target| target.key == *key);
     Ok(shipped.iter().map(String::as_str).filter(is_asked).collect())
 }
-
-#[cfg(test)]
-mod tests {
-    use std::{env, fs, path::Path};
-
-    use schemars::schema_for;
-
-    #[test]
-    fn the_published_schemas_are_current() {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../schemas");
-        let schemas =
-            [("report", schema_for!(crate::report::Report)), ("gate", schema_for!(super::Gate))];
-        for (name, schema) in schemas {
-            let path = folder.join(format!("{name}.schema.json"));
-            let current = serde_json::to_string_pretty(&schema).unwrap() + "\n";
-            if env::var_os("INSTA_UPDATE").is_some_and(|mode| mode == "always") {
-                fs::write(&path, &current).unwrap();
-            }
-            let published = fs::read_to_string(&path).unwrap();
-            assert!(
-                published == current,
-                "{name}.schema.json is stale; run with INSTA_UPDATE=always"
-            );
-        }
-    }
-}

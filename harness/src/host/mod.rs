@@ -15,7 +15,7 @@ use memchr::memmem;
 use crate::{os, text::excerpt};
 
 /// What reports call a platform that is none of the targets.
-const UNKNOWN: &str = "unknown";
+pub(crate) const UNKNOWN: &str = "unknown";
 
 /// Where a run takes place.
 #[derive(Debug, PartialEq, Eq)]

@@ -10,6 +10,7 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::Symptoms;
+use crate::host;
 
 pub(super) const FORMAT: u32 = 1;
 
@@ -52,7 +53,8 @@ impl Entry {
     }
 
     fn flaw(&self) -> Option<String> {
-        if let Some(key) = self.targets.iter().find(|key| Target::named(key).is_none()) {
+        let is_a_host = |key: &str| key == host::UNKNOWN || Target::named(key).is_some();
+        if let Some(key) = self.targets.iter().find(|key| !is_a_host(key)) {
             let known: Vec<_> = Target::all().iter().map(|target| target.key.as_str()).collect();
             Some(format!("there is no target {key:?}; use {}", known.join(", ")))
         } else if self.reason.trim().is_empty() {

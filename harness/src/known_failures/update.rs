@@ -2,13 +2,14 @@
 
 use std::{
     collections::{BTreeMap, BTreeSet},
+    mem,
     path::Path,
 };
 
 use anyhow::Result;
 use career_cases::Suite;
 use career_matrix::Release;
-use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, Table, value};
+use toml_edit::{Array, ArrayOfTables, DocumentMut, Item, RawString, Table, Value, value};
 
 use super::{
     Symptoms, defect_of,
@@ -39,32 +40,41 @@ pub(crate) fn updated(
     unrecorded.retain(|id, seen| {
         !defect_of(&release.known_defects, id).is_some_and(|it| seen.are_all_of(&it.requirement))
     });
-    let mut kept = ArrayOfTables::new();
-    let mut elsewhere = BTreeSet::new();
-    for (entry, table) in &entries {
-        let mut table = table.clone();
+    let (mut kept, mut elsewhere) = (ArrayOfTables::new(), BTreeSet::new());
+    let mut headings = String::new();
+    for (entry, mut table) in entries {
         let seen = unrecorded.get(&*entry.case).filter(|_| entry.is_for(&report.target)).cloned();
+        let is_shared = entry.targets.len() > 1;
+        let is_mended = !is_shared && seen.as_ref().is_some_and(Symptoms::is_empty);
+        let comments = table.decor().prefix().and_then(RawString::as_str).unwrap_or("\n");
+        if is_mended || suite.get(&entry.case).is_none() {
+            // A comment with a blank line after it is not this entry's own.
+            let heading = comments.rfind("\n\n").map(|end| &comments[..=end]);
+            headings.extend(heading.filter(|text| text.contains('#')));
+            continue;
+        }
+        let comments = mem::take(&mut headings) + comments;
+        table.decor_mut().set_prefix(comments);
         match seen {
-            None if suite.get(&entry.case).is_none() => continue,
-            None => drop(elsewhere.insert(&*entry.case)),
+            None => drop(elsewhere.insert(entry.case)),
             Some(seen) if seen == entry.fails => drop(unrecorded.remove(&*entry.case)),
-            Some(_) if entry.targets.len() > 1 => {
+            Some(_) if is_shared => {
                 let others = entry.targets.iter().filter(|key| **key != report.target);
-                table["targets"] = value(Array::from_iter(others));
-                elsewhere.insert(&*entry.case);
+                replace(&mut table["targets"], Value::from_iter(others));
+                elsewhere.insert(entry.case);
             }
-            Some(seen) if seen.is_empty() => continue,
             Some(seen) => {
-                table["fails"] = fails(&seen);
+                replace(&mut table["fails"], fails(&seen));
                 unrecorded.remove(&*entry.case);
             }
         }
         kept.push(table);
     }
     for (id, seen) in unrecorded.iter().filter(|(_, seen)| !seen.is_empty()) {
-        kept.push(new_entry(id, elsewhere.contains(id).then_some(&report.target), seen));
+        kept.push(new_entry(id, elsewhere.contains(*id).then_some(&report.target), seen));
     }
     document["failure"] = Item::ArrayOfTables(kept);
+    document.set_trailing(headings + document.trailing().as_str().unwrap_or_default());
     Ok(document.to_string())
 }
 
@@ -91,17 +101,23 @@ fn new_entry(case: &str, target: Option<&String>, seen: &Symptoms) -> Table {
         requirements if requirements.is_empty() => "The driver fails.".to_owned(),
         requirements => format!("Does not meet {requirements}."),
     });
-    table["fails"] = fails(seen);
+    table["fails"] = value(fails(seen));
     table
 }
 
 /// Several symptoms get a line each, so that a change to one is plain in a diff.
-fn fails(seen: &Symptoms) -> Item {
+fn fails(seen: &Symptoms) -> Value {
     let mut written = seen.to_toml();
     if let Some(list) = written.as_array_mut().filter(|list| list.len() > 1) {
         list.iter_mut().for_each(|symptom| symptom.decor_mut().set_prefix("\n    "));
         list.set_trailing_comma(true);
         list.set_trailing("\n");
     }
-    value(written)
+    written
+}
+
+/// Keeps the comment at the end of the line.
+fn replace(item: &mut Item, mut new: Value) {
+    *new.decor_mut() = item.as_value().map(Value::decor).cloned().unwrap_or_default();
+    *item = value(new);
 }

@@ -137,13 +137,19 @@ impl CaseResult {
     }
 
     /// Whether the case was played and judged.
-    pub fn has_run(&self) -> bool {
+    pub(crate) fn has_run(&self) -> bool {
         matches!(self.status, Status::Passed | Status::Failed | Status::KnownFailure)
     }
 
     /// Whether the case applies here, and yet was not judged.
-    pub fn is_left_open(&self) -> bool {
+    pub(super) fn is_left_open(&self) -> bool {
         matches!(self.status, Status::Unsupported | Status::Error)
+    }
+
+    /// The requirements that it covers, and those that it broke in passing. Some may come twice.
+    pub(super) fn touched(&self) -> impl Iterator<Item = &str> {
+        let broken = self.findings.iter().filter_map(|finding| finding.requirement.as_deref());
+        self.covers.iter().map(String::as_str).chain(broken)
     }
 
     /// What is most worth saying about it, in one line.
@@ -159,7 +165,7 @@ impl CaseResult {
     }
 
     /// Whether it makes the verdict `fail`.
-    pub fn fails_the_run(&self, strict: bool) -> bool {
+    pub(crate) fn fails_the_run(&self, strict: bool) -> bool {
         match self.status {
             Status::Failed => {
                 self.level.counts(strict) || self.findings.iter().any(|it| it.level.counts(strict))

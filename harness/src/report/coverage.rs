@@ -1,6 +1,6 @@
 //! A run by requirement.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
 use career_cases::{Level, Requirement};
 use schemars::JsonSchema;
@@ -46,12 +46,16 @@ pub enum Standing {
 
 impl Coverage {
     /// Every requirement that `cases` cover or break, in the contract's order.
-    pub fn of(cases: &[CaseResult]) -> Vec<Self> {
-        let all = Requirement::all().iter().map(|requirement| Self::of_one(requirement, cases));
-        all.filter(|it| !(it.cases.is_empty() && it.broken_by.is_empty())).collect()
+    pub(super) fn of<'r>(cases: impl IntoIterator<Item = &'r CaseResult>) -> Vec<Self> {
+        let mut touching = HashMap::<_, Vec<_>>::new();
+        for case in cases {
+            case.touched().for_each(|id| touching.entry(id).or_default().push(case));
+        }
+        let all = Requirement::all().iter();
+        all.filter_map(|it| Some(Self::of_one(it, touching.get(&*it.id)?))).collect()
     }
 
-    fn of_one(requirement: &Requirement, cases: &[CaseResult]) -> Self {
+    fn of_one(requirement: &Requirement, cases: &[&CaseResult]) -> Self {
         let Requirement { id, level, text } = requirement.clone();
         let covering = || cases.iter().filter(|case| case.covers.contains(&requirement.id));
         let breaches: Vec<_> =
@@ -59,8 +63,8 @@ impl Coverage {
         let standing = match breaches.iter().map(|(_, level)| level).min() {
             Some(Level::Required) => Standing::Broken,
             Some(Level::Hardened) => Standing::NotHardened,
-            None if !covering().any(CaseResult::has_run) => Standing::Untested,
-            None if covering().any(CaseResult::is_left_open) => Standing::PartlyTested,
+            None if !covering().any(|case| case.has_run()) => Standing::Untested,
+            None if covering().any(|case| case.is_left_open()) => Standing::PartlyTested,
             None => Standing::Holds,
         };
         let ids = |ids: BTreeSet<&String>| ids.into_iter().cloned().collect();
@@ -88,7 +92,7 @@ fn breach(requirement: &Requirement, case: &CaseResult) -> Option<Level> {
 
 impl Standing {
     /// In words.
-    pub fn name(self) -> &'static str {
+    pub(super) fn name(self) -> &'static str {
         match self {
             Self::Holds => "holds",
             Self::PartlyTested => "partly tested",

@@ -82,7 +82,7 @@ impl<'r> Overview<'r> {
         let mut groups = BTreeMap::<&str, Vec<Tally>>::new();
         for (index, column) in self.columns.iter().enumerate() {
             for (case, outcome) in column.results() {
-                let mut ids: Vec<_> = touched(case).map(Requirement::group_of).collect();
+                let mut ids: Vec<_> = case.touched().map(Requirement::group_of).collect();
                 ids.sort_unstable();
                 ids.dedup();
                 for id in ids {
@@ -130,10 +130,4 @@ impl Group<'_> {
     pub(crate) fn title(&self) -> &str {
         Requirement::group_title(self.id).unwrap_or(self.id)
     }
-}
-
-/// The requirements that a case covers, and those that it broke in passing.
-pub(super) fn touched(case: &CaseResult) -> impl Iterator<Item = &str> {
-    let broken = case.findings.iter().filter_map(|finding| finding.requirement.as_deref());
-    case.covers.iter().map(String::as_str).chain(broken)
 }

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use super::{CaseResult, Report};
 use crate::{
     run::Partition,
-    text::{excerpt, printable},
+    text::{excerpt, is_plain, printable},
 };
 
 /// A case takes about 250 bytes, or 3 kB if it failed.
@@ -76,7 +76,8 @@ impl Report {
         let lists =
             self.emulator.iter_mut().chain(&mut self.release_targets).chain(&mut self.filters);
         let cases = self.cases.iter_mut().flat_map(texts);
-        names.into_iter().chain(lists).chain(cases).for_each(|text| *text = printable(text));
+        let texts = names.into_iter().chain(lists).chain(cases);
+        texts.filter(|text| !is_plain(text)).for_each(|text| *text = printable(text));
     }
 }
 

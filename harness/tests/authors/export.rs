@@ -2,7 +2,17 @@ use career_cases::Suite;
 use serde_json::Value;
 use walkdir::WalkDir;
 
-use crate::world::{Folder, assert_valid};
+use crate::common::{Folder, assert_valid};
+
+trials! {
+    the_published_schemas_are_those_exported,
+    cases_are_valid_under_their_schema,
+    editors_accept_every_case_file_and_catch_typos,
+    own_cases_read_alike_however_they_are_saved,
+    a_mistake_in_own_cases_names_its_line,
+}
+
+const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
 const OWN: &str = r#"[[case]]
 id = "mine/two-lines"
@@ -20,7 +30,19 @@ fn exported(folder: &Folder, schema: &str) -> jsonschema::Validator {
     jsonschema::validator_for(&folder.json(schema)).unwrap()
 }
 
-pub(crate) fn cases_are_valid_under_their_schema() {
+async fn the_published_schemas_are_those_exported() {
+    let (folder, repository) = (Folder::new(), Folder::at(REPOSITORY.as_ref()));
+    folder.harness(&["export", "."]).expect(0, "");
+    for (place, format) in [("drivers", "protocol"), ("schemas", "report"), ("schemas", "gate")] {
+        let name = format!("{format}.schema.json");
+        assert!(
+            repository.json(&format!("{place}/{name}")) == folder.json(&name),
+            "copy {name} into {place}/ from what `career-conformance export` writes"
+        );
+    }
+}
+
+async fn cases_are_valid_under_their_schema() {
     let folder = Folder::new();
     let schema = exported(&folder, "cases.schema.json");
     let mut export = folder.json("cases.json");
@@ -33,11 +55,11 @@ pub(crate) fn cases_are_valid_under_their_schema() {
     assert!(!schema.is_valid(&export));
 }
 
-pub(crate) fn editors_accept_every_case_file_and_catch_typos() {
+async fn editors_accept_every_case_file_and_catch_typos() {
     let folder = Folder::new();
     let schema = exported(&folder, "case-file.schema.json");
     let parse = |text: &str| toml::from_str::<Value>(text).unwrap();
-    let data = WalkDir::new(concat!(env!("CARGO_MANIFEST_DIR"), "/../cases/data")).min_depth(2);
+    let data = WalkDir::new(format!("{REPOSITORY}/cases/data")).min_depth(2);
     let files = data.into_iter().map(|entry| entry.unwrap().into_path());
     for file in files.filter(|path| path.extension().is_some_and(|it| it == "toml")) {
         assert_valid(
@@ -54,10 +76,10 @@ pub(crate) fn editors_accept_every_case_file_and_catch_typos() {
     }
 }
 
-pub(crate) fn own_cases_read_alike_however_they_are_saved() {
+async fn own_cases_read_alike_however_they_are_saved() {
     let folder = Folder::new();
     folder.write("clean/mine.toml", OWN);
-    folder.write("windows/Mine.TOML", &format!("\u{feff}{}", OWN.replace('\n', "\r\n")));
+    folder.write("windows/Mine.TOML", format!("\u{feff}{}", OWN.replace('\n', "\r\n")));
     let [clean, windows] = ["clean", "windows"].map(|cases| {
         folder.harness(&["export", "out", "--cases", cases]).expect(0, "cases.json");
         folder.read("out/cases.json")
@@ -66,7 +88,7 @@ pub(crate) fn own_cases_read_alike_however_they_are_saved() {
     folder.harness(&["run", "mine/", "--cases", "windows"]).expect(0, "1 passed");
 }
 
-pub(crate) fn a_mistake_in_own_cases_names_its_line() {
+async fn a_mistake_in_own_cases_names_its_line() {
     let mistakes = [
         ("FRM-1", "FRM-9", "mine.toml:3: there is no requirement"),
         ("stdout", "stdoot", "mine.toml:5: unknown variant `stdoot`"),
@@ -75,7 +97,7 @@ pub(crate) fn a_mistake_in_own_cases_names_its_line() {
     ];
     for (right, wrong, complaint) in mistakes {
         let folder = Folder::new();
-        folder.write("cases/mine.toml", &OWN.replace(right, wrong));
+        folder.write("cases/mine.toml", OWN.replace(right, wrong));
         folder.harness(&["list", "--cases", "cases"]).expect(2, complaint);
     }
 }

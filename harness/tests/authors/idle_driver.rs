@@ -5,14 +5,20 @@ use std::collections::BTreeMap;
 use career_cases::{Body, Suite};
 use career_conformance::report::Status;
 
-use crate::{driver, world::Folder};
+use crate::{common::Folder, driver};
 
-pub(crate) fn an_empty_result_passes_no_case() {
+trials! {
+    an_empty_result_passes_no_case,
+    no_fixed_error_passes_a_case,
+    the_verdict_names_missing_features,
+}
+
+async fn an_empty_result_passes_no_case() {
     assert_none_passes(&driver::always(&driver::result()), &[]);
 }
 
 /// Each code meets only the cases that accept it, since any other fails on its answer alone.
-pub(crate) fn no_fixed_error_passes_a_case() {
+async fn no_fixed_error_passes_a_case() {
     let suite = Suite::built_in().unwrap();
     let mut accepting = BTreeMap::<String, Vec<&str>>::new();
     for case in suite.cases() {
@@ -27,7 +33,7 @@ pub(crate) fn no_fixed_error_passes_a_case() {
     }
 }
 
-pub(crate) fn the_verdict_names_missing_features() {
+async fn the_verdict_names_missing_features() {
     let plain = driver::saying(&driver::hello(&[]).to_string(), &driver::result().to_string());
     let (ran, report) = Folder::new().run(&["acquisition/pins/", "--adapter", &plain]);
     ran.expect(0, "; acquisition (");

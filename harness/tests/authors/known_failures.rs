@@ -2,9 +2,22 @@ use career_conformance::report::{Standing, Status};
 use career_matrix::Target;
 
 use crate::{
+    common::{Folder, assert_valid},
     driver,
-    world::{Folder, assert_valid},
 };
+
+trials! {
+    a_written_file_excuses_its_failures,
+    a_stale_entry_fails_the_run,
+    another_failure_fails_the_run,
+    only_an_entry_for_no_case_is_unmatched,
+    an_entry_holds_only_on_its_targets,
+    writing_keeps_what_the_run_does_not_contradict,
+    a_comment_goes_only_with_its_own_entry,
+    an_entry_may_be_for_an_unknown_host,
+    a_mistake_names_its_line_and_loses_nothing,
+    a_requirement_stays_broken,
+}
 
 const CASE: &str = "request/argv/analyze";
 const OTHER_CASE: &str = "request/argv/job-match";
@@ -30,10 +43,10 @@ fn recorded() -> (Folder, String, &'static str) {
 }
 
 fn edit(folder: &Folder, old: &str, new: &str) {
-    folder.write(FILE, &folder.read(FILE).replacen(old, new, 1));
+    folder.write(FILE, folder.read(FILE).replacen(old, new, 1));
 }
 
-pub(crate) fn a_written_file_excuses_its_failures() {
+async fn a_written_file_excuses_its_failures() {
     let (folder, ..) = recorded();
     let written = folder.read(FILE);
     assert!(
@@ -52,7 +65,7 @@ pub(crate) fn a_written_file_excuses_its_failures() {
     }
 }
 
-pub(crate) fn a_stale_entry_fails_the_run() {
+async fn a_stale_entry_fails_the_run() {
     let (folder, ..) = recorded();
     let (ran, report) = folder.run(&with(&[CASE.into()], EXCUSING));
     ran.expect(1, "the case passes now");
@@ -60,12 +73,12 @@ pub(crate) fn a_stale_entry_fails_the_run() {
     assert!(report.requirements.iter().all(|it| it.standing == Standing::Holds));
 }
 
-pub(crate) fn another_failure_fails_the_run() {
+async fn another_failure_fails_the_run() {
     let (folder, ..) = recorded();
     folder.run(&with(&failing("cancelled"), EXCUSING)).0.expect(1, "another failure: ");
 }
 
-pub(crate) fn only_an_entry_for_no_case_is_unmatched() {
+async fn only_an_entry_for_no_case_is_unmatched() {
     let (folder, ..) = recorded();
     let elsewhere = [OTHER_CASE.into()];
     folder.run(&with(&elsewhere, EXCUSING)).0.expect(0, "1 passed, 0 failed");
@@ -77,7 +90,7 @@ pub(crate) fn only_an_entry_for_no_case_is_unmatched() {
     folder.run(&with(&elsewhere, EXCUSING)).0.expect(1, "there is no case request/argv/gone");
 }
 
-pub(crate) fn an_entry_holds_only_on_its_targets() {
+async fn an_entry_holds_only_on_its_targets() {
     let (folder, here, elsewhere) = recorded();
     edit(&folder, "reason", &format!("targets = [{elsewhere:?}]\nreason"));
     folder.run(&with(&failing("timeout"), EXCUSING)).0.expect(1, "0 passed, 1 failed");
@@ -86,7 +99,7 @@ pub(crate) fn an_entry_holds_only_on_its_targets() {
     folder.run(&with(&failing("timeout"), EXCUSING)).0.expect(0, "1 known to fail");
 }
 
-pub(crate) fn writing_keeps_what_the_run_does_not_contradict() {
+async fn writing_keeps_what_the_run_does_not_contradict() {
     let (folder, here, elsewhere) = recorded();
     edit(&folder, "reason = \"", "# Ask Ada.\nreason = \"Mine. ");
     let mine = folder.read(FILE);
@@ -98,14 +111,37 @@ pub(crate) fn writing_keeps_what_the_run_does_not_contradict() {
     assert_eq!(folder.read(FILE), "format = 1\n");
 
     let on = |targets: &str| mine.replace("reason", &format!("targets = [{targets}]\nreason"));
-    folder.write(FILE, &on(&format!("{here:?}, {elsewhere:?}")));
+    folder.write(FILE, on(&format!("{here:?}, {elsewhere:?}")));
     folder.run(&with(&failing("cancelled"), WRITING));
     let split = folder.read(FILE);
     assert!(split.starts_with(&on(&format!("{elsewhere:?}"))), "{split}");
     folder.run(&with(&failing("cancelled"), EXCUSING)).0.expect(0, "1 known to fail");
 }
 
-pub(crate) fn a_mistake_names_its_line_and_loses_nothing() {
+async fn a_comment_goes_only_with_its_own_entry() {
+    let (folder, ..) = recorded();
+    edit(&folder, "[[failure]]", "# Section.\n\n# Own.\n[[failure]]");
+    let remarked = format!("{} # Why?\n", folder.read(FILE).trim_end());
+    folder.write(FILE, &remarked);
+    folder.run(&with(&failing("cancelled"), WRITING));
+    assert_eq!(folder.read(FILE), remarked.replace("timeout", "cancelled"));
+
+    let next = remarked[remarked.find("[[failure]]").unwrap()..].replace(CASE, OTHER_CASE);
+    folder.write(FILE, format!("{remarked}\n{next}"));
+    folder.run(&with(&[CASE.into()], WRITING));
+    assert_eq!(folder.read(FILE), format!("format = 1\n\n# Section.\n\n{next}"));
+    folder.run(&with(&[OTHER_CASE.into()], WRITING));
+    assert_eq!(folder.read(FILE), "format = 1\n\n# Section.\n");
+}
+
+/// It is what a run writes on a host that is none of the targets.
+async fn an_entry_may_be_for_an_unknown_host() {
+    let (folder, here, _) = recorded();
+    edit(&folder, "reason", &format!("targets = ['unknown', {here:?}]\nreason"));
+    folder.run(&with(&failing("timeout"), EXCUSING)).0.expect(0, "1 known to fail");
+}
+
+async fn a_mistake_names_its_line_and_loses_nothing() {
     let (folder, ..) = recorded();
     let good = folder.read(FILE);
     let mistakes = [
@@ -124,11 +160,11 @@ pub(crate) fn a_mistake_names_its_line_and_loses_nothing() {
         }
         assert_eq!(folder.read(FILE), text);
     }
-    folder.write(FILE, &(good.clone() + &good.replace("format = 1", "")));
+    folder.write(FILE, good.clone() + &good.replace("format = 1", ""));
     folder.harness(&[&["run", CASE], &EXCUSING[..]].concat()).expect(2, "already has an entry");
 }
 
-pub(crate) fn a_requirement_stays_broken() {
+async fn a_requirement_stays_broken() {
     let (folder, ..) = recorded();
     let run = failing("timeout");
     let (ran, report) = folder.run(&[with(&run, EXCUSING), vec!["--coverage"]].concat());

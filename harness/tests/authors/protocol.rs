@@ -1,24 +1,17 @@
-use std::fs;
-
 use career_conformance::protocol;
 use serde_json::{Value, json};
 
 use crate::{
+    common::{Folder, assert_valid},
     driver, stage,
-    world::{Folder, assert_valid},
 };
 
-const PUBLISHED: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../drivers/protocol.schema.json");
-
-pub(crate) fn the_published_schema_is_current() {
-    let published: Value = serde_json::from_slice(&fs::read(PUBLISHED).unwrap()).unwrap();
-    assert!(
-        published == protocol::schema().to_value(),
-        "copy protocol.schema.json into drivers/ from what `career-conformance export` writes"
-    );
+trials! {
+    real_messages_are_valid_under_the_schema,
+    a_mistake_names_its_line_and_member,
 }
 
-pub(crate) fn real_messages_are_valid_under_the_schema() {
+async fn real_messages_are_valid_under_the_schema() {
     let schema = jsonschema::validator_for(protocol::schema().as_value()).unwrap();
     let cases = [
         "request/argv/analyze",
@@ -38,7 +31,7 @@ pub(crate) fn real_messages_are_valid_under_the_schema() {
     assert!(!schema.is_valid(&json!({ "type": "result", "id": 1, "json": {} })));
 }
 
-pub(crate) fn a_mistake_names_its_line_and_member() {
+async fn a_mistake_names_its_line_and_member() {
     let with = |message: &Value, pointer: &str, value: Value| {
         let mut message = message.clone();
         *message.pointer_mut(pointer).unwrap() = value;

@@ -12,7 +12,11 @@ use std::{
 use career_conformance::protocol::{Invoke, Start, ToDriver};
 use serde_json::{Value, json};
 
-use crate::{driver, world::Folder};
+use crate::{common::Folder, driver};
+
+trials! {
+    each_flaw_is_found_under_its_requirement,
+}
 
 const FLAG: &str = "--as-sloppy-driver";
 
@@ -83,7 +87,7 @@ fn answer(world: &Start, call: &Invoke, flaw: &str) -> Value {
     json!({ "type": "result", "id": call.id, "json": json })
 }
 
-pub(crate) fn each_flaw_is_found_under_its_requirement() {
+async fn each_flaw_is_found_under_its_requirement() {
     const PLAIN: &str = "request/argv/analyze";
     Folder::new().harness(&["run", PLAIN, "--adapter", &with("none")]).expect(0, "1 passed");
     for (flaw, case, requirement, seen) in [

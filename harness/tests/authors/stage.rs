@@ -1,6 +1,13 @@
 use std::{env::consts::EXE_SUFFIX, fs::File, process::Command};
 
-use crate::world::{Folder, HARNESS};
+use crate::common::{Folder, HARNESS};
+
+trials! {
+    the_directions_reproduce_the_fault,
+    steps_are_listed_in_order,
+    a_later_core_is_made_ready,
+    a_folder_in_use_is_left_alone,
+}
 
 /// What the Rust adapter's driver says to the messages of the stage in `world`.
 pub(crate) fn play(folder: &Folder) -> String {
@@ -9,7 +16,7 @@ pub(crate) fn play(folder: &Folder) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-pub(crate) fn the_directions_reproduce_the_fault() {
+async fn the_directions_reproduce_the_fault() {
     // Any command that is printed must survive this name.
     let (folder, awkward) = (Folder::new(), "Zoë's $HOME");
     let case = "privacy/error/document-in-a-warning";
@@ -28,7 +35,7 @@ pub(crate) fn the_directions_reproduce_the_fault() {
     }
 }
 
-pub(crate) fn steps_are_listed_in_order() {
+async fn steps_are_listed_in_order() {
     let ran = Folder::new().harness(&["stage", "timeout/cancel/waiting-child", "world"]);
     ran.expect(
         0,
@@ -43,7 +50,7 @@ pub(crate) fn steps_are_listed_in_order() {
     );
 }
 
-pub(crate) fn a_later_core_is_made_ready() {
+async fn a_later_core_is_made_ready() {
     let folder = Folder::new();
     let ran = folder.harness(&["stage", "resolver/changed/replaced-by-an-impostor", "world"]);
     ran.expect(0, "  4. move the files in ");
@@ -51,7 +58,7 @@ pub(crate) fn a_later_core_is_made_ready() {
     assert_eq!(Command::new(impostor).arg("operations").output().unwrap().status.code(), Some(1));
 }
 
-pub(crate) fn a_folder_in_use_is_left_alone() {
+async fn a_folder_in_use_is_left_alone() {
     let folder = Folder::new();
     folder.write("world/input.json", "mine");
     folder.harness(&["stage", "request/argv/analyze", "world"]).expect(2, "is not empty");

@@ -6,9 +6,21 @@ use std::{
 };
 
 use crate::{
+    common::{Folder, HARNESS, Ran},
     sloppy_driver::with,
-    world::{Folder, HARNESS, Ran},
 };
+
+trials! {
+    what_is_missing_is_named,
+    a_crash_is_shown_with_the_drivers_last_words,
+    an_unusable_temp_folder_is_named,
+    a_closed_stdout_does_not_change_the_verdict,
+    #[cfg(unix)]
+    ctrl_c_ends_every_process,
+    // It takes half a minute.
+    ; ignored:
+    a_hang_is_waited_out_and_named,
+}
 
 /// `run`, with a temp folder of its own.
 fn command(temp: &Folder, arguments: &[&str]) -> Command {
@@ -28,12 +40,12 @@ fn assert_is_empty(temp: &Folder) {
 
 fn run(arguments: &[&str]) -> Ran {
     let temp = Folder::new();
-    let output = command(&temp, arguments).output().unwrap();
+    let ran = Ran::of(&mut command(&temp, arguments));
     assert_is_empty(&temp);
-    output.into()
+    ran
 }
 
-pub(crate) fn what_is_missing_is_named() {
+async fn what_is_missing_is_named() {
     run(&["--core", "no/such/career"]).expect(2, "no/such/career");
     run(&["--adapter", "no-such-driver"]).expect(2, "\"no-such-driver\" is not on PATH");
     run(&["--adapter", "no/such/driver"]).expect(2, "cannot start the driver");
@@ -42,28 +54,27 @@ pub(crate) fn what_is_missing_is_named() {
     run(&["timeout/default"]).expect(2, "add --slow");
 }
 
-pub(crate) fn a_crash_is_shown_with_the_drivers_last_words() {
+async fn a_crash_is_shown_with_the_drivers_last_words() {
     run(&["--adapter", &with("crashes-at-once")]).expect(2, "out of cheese");
     run(&["request/argv/analyze", "--adapter", &with("crashes")]).expect(1, "out of cheese");
     run(&["--adapter", &with("crashes")]).expect(2, "the driver failed in each of its first");
 }
 
-pub(crate) fn a_hang_is_waited_out_and_named() {
+async fn a_hang_is_waited_out_and_named() {
     run(&["--adapter", &with("hangs-at-once")]).expect(2, "did not say `hello` within");
     run(&["probe/timeout/catalog", "--strict", "--adapter", &with("hangs")])
         .expect(1, "no answer after");
 }
 
-pub(crate) fn an_unusable_temp_folder_is_named() {
+async fn an_unusable_temp_folder_is_named() {
     let temp = Folder::new();
     temp.write("file", "");
     let mut command = command(&temp, &["utf8/"]);
-    let output =
-        command.envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, temp.path("file")))).output();
-    Ran::from(output.unwrap()).expect(2, "set TMPDIR");
+    command.envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, temp.path("file"))));
+    Ran::of(&mut command).expect(2, "set TMPDIR");
 }
 
-pub(crate) fn a_closed_stdout_does_not_change_the_verdict() {
+async fn a_closed_stdout_does_not_change_the_verdict() {
     let temp = Folder::new();
     let mut harness = command(&temp, &["utf8/valid/"]).spawn().unwrap();
     drop(harness.stdout.take());
@@ -72,7 +83,7 @@ pub(crate) fn a_closed_stdout_does_not_change_the_verdict() {
 }
 
 #[cfg(unix)]
-pub(crate) fn ctrl_c_ends_every_process() {
+async fn ctrl_c_ends_every_process() {
     use std::{
         fs::File,
         thread,

@@ -28,7 +28,7 @@ fn a_core_that_hangs_or_floods_ends_the_comparison() {
         ("schema.bundle", Action::Flood(Stream::Stderr), 60_000, "a flood on stderr"),
     ] {
         let timed = format!("call = {{ timeout_ms = {timeout_ms},");
-        world.write("cases/score.toml", &SCORE_CASE.replace("call = {", &timed));
+        world.write("cases/score.toml", SCORE_CASE.replace("call = {", &timed));
         let core = world.core(&small_release(), Faults::on(trigger, [action]));
         world.run(&["diff", &core, "fake", "--cases", "cases"]).expect(2, cause);
         world.run(&["capture", &core, "new", "--cases", "cases"]).expect(2, cause);
@@ -68,7 +68,7 @@ fn the_report_never_replaces_what_is_compared() {
     let file = world.capture(&world.core(&small_release(), Faults::default()), "new");
     for output in ["new/9.0.0.json", "./new/9.0.0.baseline.json"] {
         let before = world.read(output);
-        world.run(&["diff", "fake", &file, "--json", output]).expect(2, "it is being compared");
+        world.run(&["diff", "fake", &file, "--json", output]).expect(2, "another use for it");
         assert_eq!(world.read(output), before);
     }
 }

@@ -4,6 +4,8 @@ mod answers;
 mod bad_input;
 mod capture;
 mod catalog;
+#[path = "../common/mod.rs"]
+mod common;
 mod real;
 mod stored;
 mod world;

@@ -71,7 +71,7 @@ fn an_edited_case_is_counted_and_not_compared() {
     let old = world.capture(&world.core(&release, scores(r#"{"score":1}"#)), "stored");
     let new = world.core(&release, scores(r#"{"score":2}"#));
     for (from, to) in [("Ada", "Bea"), ("\"Ada\"", "\"Ada\", input.edit = [{ append = \" \" }]")] {
-        world.write("cases/score.toml", &SCORE_CASE.replace(from, to));
+        world.write("cases/score.toml", SCORE_CASE.replace(from, to));
         let diff = world.diff(&old, &new);
         assert_eq!(diff.changes(), [""; 0]);
         assert_eq!(diff.answers["only_old"], json!(["core/score"]));
@@ -85,7 +85,7 @@ fn an_edited_case_is_counted_and_not_compared() {
 fn a_renamed_case_is_still_compared() {
     let (world, release) = (World::new(), small_release());
     let old = world.capture(&world.core(&release, scores(r#"{"score":1}"#)), "stored");
-    world.write("cases/score.toml", &SCORE_CASE.replace("core/score", "core/renamed"));
+    world.write("cases/score.toml", SCORE_CASE.replace("core/score", "core/renamed"));
     let diff = world.diff(&old, &world.core(&release, scores(r#"{"score":2}"#)));
     assert_eq!(diff.changes(), [format!("behavioural answers {SCORE} /score")]);
 }
@@ -96,7 +96,7 @@ fn files_saved_on_windows_read_the_same() {
     let clean = world.capture(&world.core(&small_release(), Faults::default()), "clean");
     for name in ["9.0.0.json", "9.0.0.baseline.json"] {
         let text = world.read(&format!("clean/{name}")).replace('\n', "\r\n");
-        world.write(&format!("saved/{name}"), &format!("\u{feff}{text}\r\n"));
+        world.write(&format!("saved/{name}"), format!("\u{feff}{text}\r\n"));
     }
     assert_eq!(world.diff(&clean, "saved/9.0.0.json").text, world.diff(&clean, &clean).text);
 }
@@ -106,7 +106,7 @@ fn a_release_file_alone_is_compared_as_far_as_it_goes() {
     let (world, mut release) = (World::new(), Release::newest());
     release.launcher.script = "bin/career.mjs".into();
     release.targets.swap(0, 1);
-    world.write("edited.json", &json!(release).to_string());
+    world.write("edited.json", json!(release).to_string());
     let diff = world.diff(&release.version.to_string(), "edited.json");
     let launcher = format!("launcher {}", release.launcher.package);
     assert_eq!(

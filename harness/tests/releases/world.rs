@@ -1,19 +1,13 @@
 //! A folder of fake Cores, and the command run in it.
 
-use std::{
-    cell::Cell,
-    env::consts::EXE_SUFFIX,
-    fs,
-    path::{Path, PathBuf},
-    process::Command,
-};
+use std::{cell::Cell, env::consts::EXE_SUFFIX, ops::Deref, path::Path};
 
 use career_matrix::{Descriptor, Operation, Release, Schema, Transport, Version};
 use fake_career::{Action, Faults, Script, Stage};
 use serde::Deserialize;
 use serde_json::Value;
 
-const PROGRAM: &str = env!("CARGO_BIN_EXE_career-conformance");
+use crate::common::{Folder, HARNESS, Ran};
 
 /// An operation that no built-in case calls, so that a script decides its one answer.
 pub(crate) const SCORE: &str = "resume.score";
@@ -57,34 +51,31 @@ pub(crate) fn scores(result: &str) -> Faults {
 
 pub(crate) struct World {
     pub(crate) stage: Stage,
+    folder: Folder,
     cores: Cell<usize>,
+}
+
+impl Deref for World {
+    type Target = Folder;
+
+    fn deref(&self) -> &Folder {
+        &self.folder
+    }
 }
 
 impl World {
     pub(crate) fn new() -> Self {
-        let world = Self { stage: Stage::of(PROGRAM.as_ref()).unwrap(), cores: Cell::new(0) };
+        let stage = Stage::of(HARNESS.as_ref()).unwrap();
+        let world = Self { folder: Folder::at(stage.root()), stage, cores: Cell::new(0) };
         world.write("cases/score.toml", SCORE_CASE);
         world
-    }
-
-    pub(crate) fn path(&self, name: &str) -> PathBuf {
-        self.stage.locate(name.as_ref())
-    }
-
-    pub(crate) fn write(&self, name: &str, text: &str) {
-        fs::create_dir_all(self.path(name).with_file_name("")).unwrap();
-        fs::write(self.path(name), text).unwrap();
-    }
-
-    pub(crate) fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
     }
 
     /// Installs another fake, and returns its path within the world.
     pub(crate) fn core(&self, release: &Release, faults: Faults) -> String {
         let folder = format!("core-{}", self.cores.replace(self.cores.get() + 1));
         let file = format!("{folder}/release.json");
-        self.write(&file, &serde_json::to_string(release).unwrap());
+        self.write(&file, serde_json::to_string(release).unwrap());
         let release = Some(self.path(&file).display().to_string());
         let path = format!("{folder}/career{EXE_SUFFIX}");
         self.stage
@@ -95,22 +86,19 @@ impl World {
 
     /// Runs the command, with no Node or npm in reach but the fake ones.
     pub(crate) fn run(&self, args: &[&str]) -> Ran {
-        let mut command = Command::new(PROGRAM);
-        command.args(args).current_dir(self.stage.root());
+        let mut command = self.command(args);
         command.envs(["HOME", "XDG_CACHE_HOME", "LOCALAPPDATA"].map(|it| (it, self.stage.root())));
         command
             .env("PATH", self.path("npm/bin"))
             .env_remove("PI_OFFLINE")
             .env_remove("npm_execpath");
-        let output = command.output().unwrap();
-        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-        Ran { exit: output.status.code().unwrap(), text }
+        Ran::of(&mut command)
     }
 
     /// Captures `core` into `folder`, and returns its release file.
     pub(crate) fn capture(&self, core: &str, folder: &str) -> String {
-        let ran = self.run(&["capture", core, folder, "--cases", "cases"]).expect(0, "wrote ");
-        ran.text.lines().next().unwrap().trim_start_matches("wrote ").to_owned()
+        let ran = self.run(&["capture", core, folder, "--cases", "cases"]);
+        ran.expect(0, "wrote ").text.lines().next().unwrap().trim_start_matches("wrote ").to_owned()
     }
 
     pub(crate) fn diff(&self, old: &str, new: &str) -> Diff {
@@ -120,20 +108,6 @@ impl World {
         let is_cosmetic = diff.changes.iter().all(|change| change.kind == "cosmetic");
         assert_eq!((ran.exit == 0, diff.changed), (is_cosmetic, !is_cosmetic), "{}", ran.text);
         Diff { text: ran.text, ..diff }
-    }
-}
-
-pub(crate) struct Ran {
-    exit: i32,
-    pub(crate) text: String,
-}
-
-impl Ran {
-    #[track_caller]
-    pub(crate) fn expect(self, exit: i32, words: &str) -> Self {
-        let Self { exit: seen, text } = &self;
-        assert!(*seen == exit && text.contains(words), "no {words:?}, or exit {seen}:\n{text}");
-        self
     }
 }
 

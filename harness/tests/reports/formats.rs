@@ -2,7 +2,10 @@
 
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, FORMAT_1, assert_verdict, between, cases, failing, passing};
+use crate::{
+    common::{Folder, Ran},
+    samples::{FORMAT_1, assert_verdict, between, cases, failing, passing},
+};
 
 fn snapshot(name: &str, text: &str) {
     insta::with_settings!(
@@ -13,21 +16,21 @@ fn snapshot(name: &str, text: &str) {
 
 #[test]
 fn a_matrix_in_every_format() {
-    let (desk, mut emulated) = (Desk::new(), failing("linux-x64-gnu"));
+    let (folder, mut emulated) = (Folder::new(), failing("linux-x64-gnu"));
     emulated["execution"] = json!("emulated");
     (emulated["emulator"], emulated["build"]) = (json!("qemu-aarch64"), json!("linux-arm64-gnu"));
     let reports = [passing("darwin-arm64"), failing("linux-x64-gnu"), emulated];
-    let answer = desk.merge(&reports, &["--targets=darwin-arm64,linux-x64-gnu,linux-arm64-gnu"]);
-    assert_verdict(&desk, &answer, "fail");
+    let ran = folder.merge(&reports, &["--targets=darwin-arm64,linux-x64-gnu,linux-arm64-gnu"]);
+    assert_verdict(&folder, &ran, "fail");
 
     let (annotations, log): (Vec<_>, Vec<_>) =
-        answer.stdout.lines().partition(|line| line.starts_with("::"));
+        ran.stdout.lines().partition(|line| line.starts_with("::"));
     snapshot("annotations", &annotations.join("\n"));
     snapshot("terminal", &log.join("\n"));
-    snapshot("gate", &desk.read("out.json"));
-    snapshot("junit", &desk.read("out.xml"));
-    snapshot("summary", &desk.read("summary.md"));
-    let page = desk.read("out.html");
+    snapshot("gate", &folder.read("out.json"));
+    snapshot("junit", &folder.read("out.xml"));
+    snapshot("summary", &folder.read("summary.md"));
+    let page = folder.read("out.html");
     let body = between(&page, "<body>", "<script>");
     snapshot(
         "page",
@@ -41,32 +44,32 @@ fn a_matrix_in_every_format() {
 #[test]
 fn the_plan() {
     let flags = ["matrix", "plan", "--targets=win32-x64-msvc,linux-x64-musl", "--cores=fake,real"];
-    snapshot("plan", &Desk::new().run(&flags).stdout.replace("{\"name", "\n{\"name"));
+    snapshot("plan", &Folder::new().run(&flags).stdout.replace("{\"name", "\n{\"name"));
 }
 
 #[test]
 fn a_stored_report_of_format_1_keeps_its_meaning() {
-    let desk = Desk::new();
-    desk.write("stored.json", FORMAT_1);
-    desk.run(&["matrix", "merge", "stored.json", "--targets=linux-x64-gnu", "--json=out.json"]);
-    assert_eq!(desk.broken_rules(), ["failure", "unsupported"]);
-    assert_valid("report", &desk.json("stored.json"));
-    assert_valid("gate", &desk.json("out.json"));
+    let folder = Folder::new();
+    folder.write("stored.json", FORMAT_1);
+    folder.run(&["matrix", "merge", "stored.json", "--targets=linux-x64-gnu", "--json=out.json"]);
+    assert_eq!(folder.broken_rules(), ["failure", "unsupported"]);
+    assert_valid("report", &folder.json("stored.json"));
+    assert_valid("gate", &folder.json("out.json"));
 }
 
 #[test]
 fn github_gets_no_more_than_it_takes() {
-    let (desk, mut report) = (Desk::new(), failing("linux-x64-gnu"));
+    let (folder, mut report) = (Folder::new(), failing("linux-x64-gnu"));
     let mut case = report["cases"][1].clone();
     case["findings"][0]["seen"] = json!("x".repeat(50_000));
     for number in 0..30 {
         case["id"] = json!(format!("many/{number}"));
         cases(&mut report).push(case.clone());
     }
-    desk.write("summary.md", "An earlier command's words.\n");
-    let stdout = desk.merge(&[report], &[]).stdout;
+    folder.write("summary.md", "An earlier command's words.\n");
+    let stdout = folder.merge(&[report], &[]).stdout;
     assert_eq!(stdout.lines().filter(|line| line.starts_with("::error")).count(), 9);
-    let summary = desk.read("summary.md");
+    let summary = folder.read("summary.md");
     assert!(
         summary.starts_with("An earlier")
             && summary.contains("cut short")
@@ -76,12 +79,11 @@ fn github_gets_no_more_than_it_takes() {
 
 #[test]
 fn nothing_is_said_to_github_elsewhere() {
-    let desk = Desk::new();
-    desk.write("stored.json", FORMAT_1);
-    let mut command = desk.command();
+    let folder = Folder::new();
+    folder.write("stored.json", FORMAT_1);
+    let mut command = folder.command(&["matrix", "merge", "stored.json"]);
     command.env_remove("GITHUB_ACTIONS").env_remove("GITHUB_STEP_SUMMARY");
-    let stdout = command.args(["matrix", "merge", "stored.json"]).output().unwrap().stdout;
-    assert!(!String::from_utf8(stdout).unwrap().contains("::error"));
+    assert!(!Ran::of(&mut command).expect(1, "FAIL").text.contains("::error"));
 }
 
 fn schema(name: &str) -> Value {

@@ -2,18 +2,21 @@
 
 use serde_json::{Value, json};
 
-use crate::desk::{Desk, assert_verdict, cases, everywhere, passing};
+use crate::{
+    common::Folder,
+    samples::{assert_verdict, cases, everywhere, passing},
+};
 
 /// The place of `linux-x64-gnu` among the targets.
 const GNU: usize = 2;
 
 #[track_caller]
 fn assert_breaks(rules: &[&str], flags: &[&str], change: impl FnOnce(&mut Vec<Value>)) {
-    let (desk, mut reports) = (Desk::new(), everywhere());
+    let (folder, mut reports) = (Folder::new(), everywhere());
     change(&mut reports);
-    let answer = desk.merge(&reports, flags);
-    assert_verdict(&desk, &answer, if rules.is_empty() { "pass" } else { "fail" });
-    assert_eq!(desk.broken_rules(), rules, "{}", answer.stdout);
+    let ran = folder.merge(&reports, flags);
+    assert_verdict(&folder, &ran, if rules.is_empty() { "pass" } else { "fail" });
+    assert_eq!(folder.broken_rules(), rules, "{}", ran.stdout);
 }
 
 /// Sets members of the GNU report, each named by a JSON pointer.
@@ -138,8 +141,8 @@ fn shards_must_add_up_exactly() {
 
 #[test]
 fn the_plan_is_what_the_gate_asks_for() {
-    let desk = Desk::new();
-    let plan = desk.run(&["matrix", "plan", "--cores=fake,real", "--shards=2"]).stdout;
+    let folder = Folder::new();
+    let plan = folder.run(&["matrix", "plan", "--cores=fake,real", "--shards=2"]).stdout;
     assert_eq!(plan.lines().count(), 1);
     let plan: Value = serde_json::from_str(&plan).unwrap();
     let reports = plan["include"].as_array().unwrap().iter().map(|job| {
@@ -151,5 +154,5 @@ fn the_plan_is_what_the_gate_asks_for() {
     });
     let reports: Vec<_> = reports.collect();
     assert_eq!(reports.len(), 32);
-    assert_verdict(&desk, &desk.merge(&reports, &["--cores=fake,real"]), "pass");
+    assert_verdict(&folder, &folder.merge(&reports, &["--cores=fake,real"]), "pass");
 }

@@ -2,24 +2,28 @@
 
 use serde_json::{Value, json};
 
-use crate::desk::{Answer, Desk, assert_verdict, between, failing};
+use crate::{
+    common::{Folder, Ran},
+    samples::{assert_verdict, between, failing},
+};
 
 /// Markup of each format, which must come through as it is.
 const MARKUP: &str =
     "</script></pre></code><img src=x onerror=alert(1)>]]><!--\"'&amp; `|[a](b) %0A";
 /// Characters and commands that steer a terminal, a reader or a CI runner, which must not.
-const STEERING: &str = "\n\n# title\r\n::stop-commands::x\n##[error]x\u{1b}[2J\0\u{202e}\u{ffff}";
+const STEERING: &str =
+    "\n\n# title\r\n::stop-commands::x\n##[error]x\u{1b}[2J\0\u{200f}\u{202e}\u{ffff}";
 
-fn assert_harmless(desk: &Desk, answer: &Answer) {
-    assert_verdict(desk, answer, "fail");
+fn assert_harmless(folder: &Folder, ran: &Ran) {
+    assert_verdict(folder, ran, "fail");
     let (junit, summary, page) =
-        (desk.read("out.xml"), desk.read("summary.md"), desk.read("out.html"));
-    for text in [&answer.stdout, &junit, &summary, &page, &desk.read("out.json")] {
-        assert!(!text.contains(['\r', '\u{1b}', '\0', '\u{202e}', '\u{ffff}']));
+        (folder.read("out.xml"), folder.read("summary.md"), folder.read("out.html"));
+    for text in [&ran.stdout, &junit, &summary, &page, &folder.read("out.json")] {
+        assert!(!text.contains(['\r', '\u{1b}', '\0', '\u{200f}', '\u{202e}', '\u{ffff}']));
         assert!(!text.contains("\n# title") && !text.contains("##["));
     }
 
-    for command in answer.stdout.lines().filter(|line| line.trim_start().starts_with("::")) {
+    for command in ran.stdout.lines().filter(|line| line.trim_start().starts_with("::")) {
         let (head, _) = command[2..].split_once("::").unwrap();
         assert!(
             head.starts_with("error title=") || head.starts_with("warning title="),
@@ -46,7 +50,8 @@ fn assert_harmless(desk: &Desk, answer: &Answer) {
     assert_eq!(page.matches("</script>").count(), 2);
     let data: Value =
         serde_json::from_str(between(&page, "application/json\">", "</script>")).unwrap();
-    let seen = &data["cases"][0]["accounts"][0]["result"]["findings"][0]["seen"];
+    let seen = data["cases"][0]["accounts"][0]["findings"][0][1].as_u64().unwrap();
+    let seen = &data["texts"][seen as usize];
     assert!(seen.as_str().unwrap().contains(MARKUP), "{seen}");
 }
 
@@ -82,26 +87,26 @@ fn in_every_string_of_a_report() {
     reports
         .iter_mut()
         .for_each(|report| report["release_targets"].as_array_mut().unwrap().truncate(1));
-    let desk = Desk::new();
-    assert_harmless(&desk, &desk.merge(&reports, &[]));
+    let folder = Folder::new();
+    assert_harmless(&folder, &folder.merge(&reports, &[]));
 }
 
 #[cfg(unix)]
 #[test]
 fn from_a_driver() {
-    let (desk, text) = (Desk::new(), format!("{MARKUP}{STEERING}"));
+    let (folder, text) = (Folder::new(), format!("{MARKUP}{STEERING}"));
     let release = career_matrix::Release::default().version;
     let hello =
         json!({"type": "hello", "protocol": 1, "name": text, "version": text, "release": release});
     let error =
         json!({"schema_version": "career.pi_error.v1", "code": "internal_error", "message": text});
-    desk.write("hello", format!("{hello}\n"));
-    desk.write("error", format!("{}\n", json!({"type": "error", "id": 1, "error": error})));
+    folder.write("hello", format!("{hello}\n"));
+    folder.write("error", format!("{}\n", json!({"type": "error", "id": 1, "error": error})));
     let script = r#"read -r start; cat hello
         while read -r line; do
             case $line in *'"invoke"'*) n=$((n + 1)); sed "s/\"id\":1/\"id\":$n/" error; esac
         done"#;
-    desk.write("driver.sh", script);
+    folder.write("driver.sh", script);
     let run = ["run", "request/argv/analyze", "--adapter=sh driver.sh"];
-    assert_harmless(&desk, &desk.run(&[&run[..], &crate::desk::ALL_FORMATS].concat()));
+    assert_harmless(&folder, &folder.run(&[&run[..], &crate::samples::ALL_FORMATS].concat()));
 }

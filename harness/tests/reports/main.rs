@@ -1,8 +1,10 @@
 //! The report formats and the gate, through the command line.
 
 mod bad_input;
-mod desk;
+#[path = "../common/mod.rs"]
+mod common;
 mod formats;
 mod gate;
 mod hostile;
 mod runs;
+mod samples;

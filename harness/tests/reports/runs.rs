@@ -5,18 +5,19 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use crate::{
-    desk::{ALL_FORMATS, Desk, assert_verdict},
+    common::{Folder, HARNESS},
     formats::assert_valid,
+    samples::{ALL_FORMATS, assert_verdict},
 };
 
 #[test]
 fn a_run_records_its_evidence_and_expects_only_its_own_target() {
-    let desk = Desk::new();
-    let answer = desk.run(&[&["run", "request/operation/unknown"], &ALL_FORMATS[..]].concat());
-    assert_verdict(&desk, &answer, "pass");
-    let report = desk.json("out.json");
+    let folder = Folder::new();
+    let ran = folder.run(&[&["run", "request/operation/unknown"], &ALL_FORMATS[..]].concat());
+    assert_verdict(&folder, &ran, "pass");
+    let report = folder.json("out.json");
     assert_valid("report", &report);
-    let fake = std::fs::read(env!("CARGO_BIN_EXE_career-conformance")).unwrap();
+    let fake = std::fs::read(HARNESS).unwrap();
     assert_eq!(
         report["core"],
         json!({"kind": "fake", "sha256": hex::encode(Sha256::digest(fake))})
@@ -24,19 +25,19 @@ fn a_run_records_its_evidence_and_expects_only_its_own_target() {
     assert_eq!(report["build"], Target::of_this_build().unwrap().key);
 
     for Target { key, .. } in Target::all() {
-        let answer = desk.run(&["run", "request/operation/unknown", "--expect-target", key]);
+        let ran = folder.run(&["run", "request/operation/unknown", "--expect-target", key]);
         let is_here = report["target"] == *key && report["execution"] == "native";
-        assert_eq!(answer.code, if is_here { 0 } else { 2 }, "{key}: {}", answer.stderr);
+        assert_eq!(ran.exit, if is_here { 0 } else { 2 }, "{key}: {}", ran.text);
     }
 }
 
 #[test]
 fn real_shards_add_up_to_the_whole_run() {
-    let desk = Desk::new();
+    let folder = Folder::new();
     let run = |partition: &str| -> Value {
-        desk.run(&["run", "request/argv/", "--partition", partition, "--json=run.json"]);
+        folder.run(&["run", "request/argv/", "--partition", partition, "--json=run.json"]);
         // Dressed as a whole native run, to spare this test the rest of the suite.
-        let mut report = desk.json("run.json");
+        let mut report = folder.json("run.json");
         (report["filters"], report["execution"]) = (json!([]), json!("native"));
         report["release_targets"] = json!([report["target"]]);
         report
@@ -49,7 +50,7 @@ fn real_shards_add_up_to_the_whole_run() {
     together.sort();
     assert_eq!(together, ids(&whole));
 
-    assert_verdict(&desk, &desk.merge(&shards, &[]), "pass");
-    desk.merge(&shards[1..], &[]);
-    assert_eq!(desk.broken_rules(), ["missing-shard"]);
+    assert_verdict(&folder, &folder.merge(&shards, &[]), "pass");
+    folder.merge(&shards[1..], &[]);
+    assert_eq!(folder.broken_rules(), ["missing-shard"]);
 }

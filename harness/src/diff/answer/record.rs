@@ -61,7 +61,7 @@ impl Answer {
             let entries = (name == "capabilities").then(|| by_id(&at, &value)).flatten();
             entries.unwrap_or_else(|| vec![(at, value)])
         });
-        parts.map(|(at, value)| (at.clone(), without_wording(&at, &value))).collect()
+        parts.map(|(at, value)| (at.clone(), without_wording(&at, value))).collect()
     }
 
     /// Of a result that is written for people, only the figures count as more than wording. They
@@ -78,16 +78,16 @@ pub(super) fn is_wording(at: &str, value: &Value) -> bool {
         && value.as_str().is_some_and(|text| text.contains(' '))
 }
 
-fn without_wording(at: &str, value: &Value) -> Said {
+fn without_wording(at: &str, value: Value) -> Said {
     let mut blank = |name: &str, member: &mut Value| {
         if is_wording(name, member) {
             *member = " ".into();
         }
     };
-    let mut essence = value.clone();
-    blank(at, &mut essence);
-    visit(&mut essence, &mut blank);
-    Said::judged_by(value, essence)
+    Said::judged_by(value, |essence| {
+        blank(at, essence);
+        visit(essence, &mut blank);
+    })
 }
 
 /// The entries of a list, if each has an id of its own.

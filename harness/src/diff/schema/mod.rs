@@ -53,8 +53,9 @@ pub(super) fn compare(release: &Release, old: &Outlines, new: &Outlines) -> Vec<
     for (id, was, is) in shared().filter(|(id, ..)| !reshaped.contains(*id)) {
         let mut log = Log::new(&mut changes, Area::Schemas, id);
         rewording(was, is, &mut log);
-        let is_explained = with_needs([id], release, old).iter().any(|it| reshaped.contains(*it));
-        if was.bundle != is.bundle && !is_explained {
+        let is_explained =
+            || with_needs([id], release, old).iter().any(|it| reshaped.contains(*it));
+        if was.bundle != is.bundle && !is_explained() {
             log.add(Kind::Behavioural, "", "its bundle changed, though what it bundles did not");
         }
     }

@@ -48,8 +48,8 @@ pub(super) fn render(overview: &Overview<'_>) -> Markup {
 
 /// A shard knows only its own cases, so this is worked out again from all of them.
 fn coverage(column: &Column<'_>) -> Covered {
-    let cases: Vec<_> = column.results().map(|(case, _)| case.clone()).collect();
-    Coverage::of(&cases).into_iter().map(|it| (it.id.clone(), it)).collect()
+    let cases = column.results().map(|(case, _)| case);
+    Coverage::of(cases).into_iter().map(|it| (it.id.clone(), it)).collect()
 }
 
 fn group_rows(group: &Group<'_>, columns: &[Column<'_>], covered: &[Covered]) -> Markup {

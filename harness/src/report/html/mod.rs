@@ -1,9 +1,10 @@
 //! One page that needs no other file and no network.
 //!
-//! The verdict, the [`grid`] and the evidence are plain HTML. The [`cases`] are data that
+//! The verdict, the [`grid`] and the evidence are plain HTML. The [`cases`] are [`data`] that
 //! `page.js` lists a screenful at a time, which keeps a matrix of any size quick to open.
 
 mod cases;
+mod data;
 mod grid;
 
 use anyhow::Result;

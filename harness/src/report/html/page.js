@@ -5,7 +5,7 @@ const PAGE = 100;
 
 const one = (selector) => document.querySelector(selector);
 const all = (selector) => [...document.querySelectorAll(selector)];
-const { columns, looks, requirements, cases } = JSON.parse(one("#data").textContent);
+const { columns, looks, requirements, cases, texts } = JSON.parse(one("#data").textContent);
 const statusButtons = all(".status");
 const filter = { statuses: new Set(), scope: null, column: null };
 let matches = [];
@@ -17,13 +17,13 @@ function make(tag, className, ...children) {
   return element;
 }
 
-function textOf(item) {
-  const told = item.accounts.flatMap(({ result }) => [
-    result.why,
-    result.note,
-    ...(result.findings ?? []).flatMap((finding) => [finding.expected, finding.seen]),
-  ]);
-  return [item.id, item.level, ...item.requirements, ...told].join("\n").toLowerCase();
+// A test of whether a case's name, or anything that is told of it, holds `word`.
+function holding(word) {
+  const holds = (text) => text.toLowerCase().includes(word);
+  const found = texts.map(holds);
+  const tells = ({ why, note, findings }) =>
+    found[why] || found[note] || findings.some(([expected, seen]) => found[expected] || found[seen]);
+  return (item) => [item.id, item.level, ...item.requirements].some(holds) || item.accounts.some(tells);
 }
 
 // A case's look in the chosen column, or else its worst in any. Looks are sorted from the worst.
@@ -31,12 +31,12 @@ const lookOf = (item) =>
   filter.column === null ? Math.min(...item.looks.filter(Number.isInteger)) : item.looks[filter.column];
 
 function refresh() {
-  const words = one("#text").value.toLowerCase().split(/\s+/).filter(Boolean);
+  const tests = one("#text").value.toLowerCase().split(/\s+/).filter(Boolean).map(holding);
   const isInScope = (id) => id === filter.scope || id.startsWith(`${filter.scope}-`);
   const counts = looks.map(() => 0);
   matches = cases.filter((item) => {
     if (filter.scope && !item.requirements.some(isInScope)) return false;
-    if (!words.every((word) => (item.text ??= textOf(item)).includes(word))) return false;
+    if (!tests.every((test) => test(item))) return false;
     const look = lookOf(item);
     if (look === null) return false;
     counts[look] += 1;
@@ -82,29 +82,30 @@ function row(item) {
   return details;
 }
 
-function account({ look, columns: where, places, result }) {
+function account({ look, columns: where, places, why, note, repeat, findings, timeline }) {
   const { tone, label } = looks[look];
   const facts = make("dl");
   const fact = (name, className, ...value) =>
     facts.append(make("dt", "", name), make("dd", className, ...value));
 
-  if (result.why) fact("Why", "", result.why);
-  if (result.note) fact("Note", "", result.note);
-  result.findings?.forEach(({ expected, seen, requirement }, index, findings) => {
-    fact("Expected", "expected", expected);
-    fact("Seen", "seen", seen);
-    if (requirement && requirement !== findings[index + 1]?.requirement) {
-      fact(requirement, "", Object.hasOwn(requirements, requirement) && requirements[requirement]);
+  if (why !== null) fact("Why", "", texts[why]);
+  if (note !== null) fact("Note", "", texts[note]);
+  findings.forEach(([expected, seen, broken], index) => {
+    fact("Expected", "expected", texts[expected]);
+    fact("Seen", "seen", texts[seen]);
+    if (broken !== null && broken !== findings[index + 1]?.[2]) {
+      const id = texts[broken];
+      fact(id, "", Object.hasOwn(requirements, id) && requirements[id]);
     }
   });
-  if (result.repeat) fact("Repeat", "repeat", ...copyable(result.repeat));
-  if (result.timeline) {
-    const moment = ({ at_ms, who, what }) =>
-      make("tr", "", ...[`${at_ms} ms`, who, what].map((text) => make("td", "", text)));
+  if (repeat !== null) fact("Repeat", "repeat", ...copyable(texts[repeat]));
+  if (timeline.length > 0) {
+    const moment = ([ms, who, what]) =>
+      make("tr", "", ...[`${ms} ms`, texts[who], texts[what]].map((text) => make("td", "", text)));
     const source = where.length > 1 && make("caption", "", `On ${columns[where[0]]}`);
-    fact("Timeline", "", make("table", "timeline", source, ...result.timeline.map(moment)));
+    fact("Timeline", "", make("table", "timeline", source, ...timeline.map(moment)));
   }
-  return make("div", `account ${tone}`, make("h3", "", make("b", "", label), ` on ${places}`), facts);
+  return make("div", `account ${tone}`, make("h3", "", make("b", "", label), ` on ${texts[places]}`), facts);
 }
 
 function copyable(text) {

@@ -1,11 +1,9 @@
-//! A folder to run the command in, and reports to hand it.
+//! Reports to hand the command, and what to check of its outputs.
 
-use std::{fs, path::PathBuf};
-
-use assert_cmd::{Command, cargo::cargo_bin_cmd};
 use career_matrix::Target;
 use serde_json::{Value, json};
-use tempfile::TempDir;
+
+use crate::common::{Folder, Ran};
 
 /// A made-up report with a case of every status. It stands for the files that users have stored,
 /// so it must never be edited.
@@ -14,52 +12,15 @@ pub(crate) const FORMAT_1: &str = include_str!("../data/report-format-1.json");
 /// The flags that ask for every file.
 pub(crate) const ALL_FORMATS: [&str; 3] = ["--json=out.json", "--junit=out.xml", "--html=out.html"];
 
-pub(crate) struct Desk(TempDir);
-
-pub(crate) struct Answer {
-    pub(crate) code: i32,
-    pub(crate) stdout: String,
-    pub(crate) stderr: String,
-}
-
-impl Desk {
-    pub(crate) fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
-    }
-
-    pub(crate) fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
-    }
-
-    pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        fs::write(self.path(name), contents).unwrap();
-    }
-
-    pub(crate) fn read(&self, name: &str) -> String {
-        fs::read_to_string(self.path(name)).unwrap()
-    }
-
-    pub(crate) fn json(&self, name: &str) -> Value {
-        serde_json::from_str(&self.read(name)).unwrap()
-    }
-
+impl Folder {
     /// The command as a GitHub step would run it, with `summary.md` for its summary.
-    pub(crate) fn command(&self) -> Command {
-        let mut command = cargo_bin_cmd!("career-conformance");
-        command.current_dir(self.0.path()).env("NO_COLOR", "1");
-        command.env("GITHUB_ACTIONS", "true").env("GITHUB_STEP_SUMMARY", "summary.md");
-        command
-    }
-
-    pub(crate) fn run(&self, arguments: &[&str]) -> Answer {
-        let output = self.command().args(arguments).output().unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|it| String::from_utf8(it).unwrap());
-        Answer { code: output.status.code().unwrap(), stdout, stderr }
+    pub(crate) fn run(&self, arguments: &[&str]) -> Ran {
+        let step = [("GITHUB_ACTIONS", "true"), ("GITHUB_STEP_SUMMARY", "summary.md")];
+        Ran::of(self.command(arguments).envs(step).env("NO_COLOR", "1"))
     }
 
     /// Merges `reports`, saved as `0.json` and so on, into every format.
-    pub(crate) fn merge(&self, reports: &[Value], flags: &[&str]) -> Answer {
+    pub(crate) fn merge(&self, reports: &[Value], flags: &[&str]) -> Ran {
         let names: Vec<_> = (0..reports.len()).map(|index| format!("{index}.json")).collect();
         names.iter().zip(reports).for_each(|(name, report)| self.write(name, report.to_string()));
         let names: Vec<_> = names.iter().map(String::as_str).collect();
@@ -111,16 +72,16 @@ pub(crate) fn between<'t>(text: &'t str, open: &str, close: &str) -> &'t str {
 }
 
 /// Checks that the exit status and every format give `verdict`.
-pub(crate) fn assert_verdict(desk: &Desk, answer: &Answer, verdict: &str) {
+pub(crate) fn assert_verdict(folder: &Folder, ran: &Ran, verdict: &str) {
     let (passes, word) = (verdict == "pass", verdict.to_uppercase());
-    assert_eq!(answer.code, i32::from(!passes), "{}{}", answer.stdout, answer.stderr);
-    assert!(answer.stdout.lines().last().unwrap().starts_with(&word));
-    assert_eq!(answer.stdout.lines().any(|line| line.starts_with("::error ")), !passes);
-    assert_eq!(desk.json("out.json")["verdict"], verdict);
-    assert_eq!(between(&desk.read("out.html"), r#"id="verdict">"#, "<"), word);
-    assert!(desk.read("summary.md").lines().next().unwrap().contains(&word));
+    assert_eq!(ran.exit, i32::from(!passes), "{}", ran.text);
+    assert!(ran.stdout.lines().last().unwrap().starts_with(&word));
+    assert_eq!(ran.stdout.lines().any(|line| line.starts_with("::error ")), !passes);
+    assert_eq!(folder.json("out.json")["verdict"], verdict);
+    assert_eq!(between(&folder.read("out.html"), r#"id="verdict">"#, "<"), word);
+    assert!(folder.read("summary.md").lines().next().unwrap().contains(&word));
 
-    let junit = desk.read("out.xml");
+    let junit = folder.read("out.xml");
     let junit = roxmltree::Document::parse(&junit).unwrap();
     let number = |tag| junit.descendants().filter(|node| node.has_tag_name(tag)).count();
     assert_eq!(number("failure") + number("error") == 0, passes);
