@@ -48,12 +48,17 @@ impl Style {
     }
 
     pub(super) fn complain(self, error: &anyhow::Error) {
+        #[derive(Serialize)]
+        #[serde(tag = "schema_version", rename = "career.agent_error.v1")]
+        struct Complaint {
+            message: String,
+        }
         let message = format!("{error:#}");
         let line = match (self, error.downcast_ref::<Error>()) {
             (Self::Text, _) => format!("error: {}", Inert(&message)),
             (Self::Json, Some(error)) => error.to_json(),
             (Self::Json, None) => {
-                json!({"schema_version": "career.agent_error.v1", "message": message}).to_string()
+                serde_json::to_string(&Complaint { message }).expect("it is one string")
             }
         };
         // With stderr gone too, the exit status is all that is left.

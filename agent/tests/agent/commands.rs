@@ -124,6 +124,7 @@ async fn vacancy_shows_cores_verdict() {
     world.fails(&check, "source_line_too_long").await;
     world.fails(&["vacancy", "vacancy.txt", "--json"], r#""code":"career_cli_error""#).await;
     world.fails(&["vacancy", "gone.txt"], "gone.txt cannot be read").await;
+    world.fails(&["vacancy", "gone.txt", "--json"], "career.agent_error.v1").await;
 }
 
 async fn match_ranks_and_flags_near_ties() {
