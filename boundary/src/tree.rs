@@ -4,11 +4,12 @@ use tokio::time::{sleep, timeout};
 
 use crate::os;
 
-/// No system tells us when a group is empty, so a stop looks this often.
-const POLL: Duration = Duration::from_millis(1);
+/// No system tells us when a group is empty, so a stop looks: often at first, and then less so.
+const FIRST_POLL: Duration = Duration::from_millis(1);
+const LAST_POLL: Duration = Duration::from_millis(16);
 
-/// How long killed processes get to vanish. One that is stuck in the kernel, or an orphan that a
-/// container's first process never reaps, must not hold up the caller.
+/// How long killed processes get to vanish. One that is stuck in the kernel must not hold up
+/// the caller.
 const VANISH: Duration = Duration::from_millis(500);
 
 /// A child and its descendants. Dropping it kills them all at once, with or without a runtime.
@@ -74,8 +75,10 @@ impl Tree {
     pub async fn goes_within(&mut self, limit: Duration) -> bool {
         let gone = async {
             let _ = self.wait().await;
+            let mut pause = FIRST_POLL;
             while !self.is_gone() {
-                sleep(POLL).await;
+                sleep(pause).await;
+                pause = LAST_POLL.min(pause * 2);
             }
         };
         timeout(limit, gone).await.is_ok()

@@ -1,9 +1,11 @@
-//! All that differs between Unix and Windows. Both files export the same names.
+//! All that differs between Unix and Windows. `unix.rs` and `windows.rs` export the same names.
 
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
 mod windows;
+#[cfg(unix)]
+mod zombies;
 
 #[cfg(unix)]
 use self::unix as system;

@@ -19,6 +19,7 @@ use tokio::{
     signal::unix::{SignalKind, signal},
 };
 
+use super::zombies;
 use crate::Pipes;
 
 pub(crate) const PROGRAM_SUFFIXES: [&str; 1] = [""];
@@ -33,6 +34,7 @@ pub(crate) struct Group {
     /// Taken only by `drop`.
     leader: Option<Child>,
     id: Pid,
+    watch: zombies::Watch,
 }
 
 impl Group {
@@ -42,7 +44,8 @@ impl Group {
             if cfg!(target_os = "macos") { spawn_on_macos(command) } else { command.spawn() }?;
         let id = leader.id().and_then(|id| Pid::from_raw(id.cast_signed())).ok_or(Errno::SRCH)?;
         let pipes = super::pipes(leader.stdin.take(), leader.stdout.take(), leader.stderr.take())?;
-        Ok((Self { leader: Some(leader), id }, pipes))
+        let watch = zombies::Watch::new(id.as_raw_pid());
+        Ok((Self { leader: Some(leader), id, watch }, pipes))
     }
 
     pub(crate) async fn wait(&mut self) -> io::Result<ExitStatus> {
@@ -55,7 +58,17 @@ impl Group {
 
     /// Any error means that there is nobody to signal: macOS says `EPERM` of a group of zombies.
     pub(crate) fn is_empty(&mut self) -> bool {
-        !self.leader_is_running() && test_kill_process_group(self.id).is_err()
+        !self.leader_is_running()
+            && (test_kill_process_group(self.id).is_err() || self.holds_only_zombies())
+    }
+
+    fn holds_only_zombies(&mut self) -> bool {
+        let only_zombies = self.watch.sees_only_zombies();
+        if only_zombies {
+            // In case a member was born, and its parent died, in the middle of that look.
+            self.kill();
+        }
+        only_zombies
     }
 
     /// Returns whether the request was delivered.

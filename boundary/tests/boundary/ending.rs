@@ -18,6 +18,8 @@ trials! {
     death_by_a_signal_is_told_apart,
     #[cfg(unix)]
     the_child_alone_can_be_terminated,
+    #[cfg(target_os = "linux")]
+    a_zombie_that_nobody_reaps_is_no_straggler,
     stop_says_whether_anything_was_left,
     dropping_a_child_ends_and_reaps_its_tree,
     dropping_a_run_ends_and_reaps_its_tree,
@@ -98,6 +100,24 @@ async fn the_child_alone_can_be_terminated() {
     assert!(!tree.terminate_child() && !tree.goes_within(Duration::from_millis(5)).await);
     drop(tree);
     world.wait_until_gone();
+}
+
+#[cfg(target_os = "linux")]
+async fn a_zombie_that_nobody_reaps_is_no_straggler() {
+    use std::{os::unix::process::CommandExt, process::Command};
+
+    use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
+
+    let (world, other) = (World::new([Action::WaitFor("go".into())]), World::new([]));
+    let child = world.spawn();
+    let group = world.waiting().start.pid.cast_signed();
+    let mut zombie = Command::new(&other.path).process_group(group).spawn().unwrap();
+    waitid(WaitId::Pid(Pid::from_child(&zombie)), WaitIdOptions::EXITED | WaitIdOptions::NOWAIT)
+        .unwrap();
+    world.stage.journal().open_gate("go").unwrap();
+    let outcome = child.run(b"", ample(), &CancellationToken::new()).await;
+    assert_eq!((outcome.ending, outcome.stragglers), (Ending::Exited(0), false));
+    zombie.wait().unwrap();
 }
 
 async fn stop_says_whether_anything_was_left() {
