@@ -16,6 +16,9 @@ use crate::{Signal, Stream};
 
 pub(crate) const POLITE_STOP: i32 = SIGTERM;
 
+/// What an empty pipe takes with nobody reading. macOS has the least.
+pub(crate) const PIPE_BYTES: usize = 16_384;
+
 pub(crate) fn unbuffered_stdin() -> io::Result<File> {
     io::stdin().as_fd().try_clone_to_owned().map(File::from)
 }

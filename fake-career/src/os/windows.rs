@@ -26,6 +26,9 @@ use crate::{Signal, Stream};
 
 pub(crate) const POLITE_STOP: i32 = signal_hook::consts::SIGBREAK;
 
+/// What an empty pipe takes with nobody reading. Whoever makes one may give it no room at all.
+pub(crate) const PIPE_BYTES: usize = 0;
+
 pub(crate) fn unbuffered_stdin() -> io::Result<File> {
     io::stdin().as_handle().try_clone_to_owned().map(File::from)
 }

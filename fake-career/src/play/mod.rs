@@ -1,6 +1,8 @@
 //! Being the fake: find the script, take its role, and follow its faults.
 
+mod descendant;
 mod npm;
+mod outlet;
 mod part;
 mod performer;
 mod watchdog;

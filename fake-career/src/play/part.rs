@@ -9,15 +9,12 @@ use std::{
 
 use career_matrix::Release;
 
-use super::npm;
+use super::{descendant, npm};
 use crate::{
     Action, Answer, Descendant, Role, Script, honest, install,
     journal::{Event, Journal, Kind, Start, Writer},
     os,
 };
-
-/// Starts a fake as a descendant. The script's file and a [`Descendant`] follow it.
-pub(super) const DESCENDANT_FLAG: &str = "--fake-descendant";
 
 /// What this run of the fake is playing, as its script and arguments decide.
 pub(super) struct Part {
@@ -44,7 +41,7 @@ impl Part {
         let mut file = executable.clone();
         let mut descendant: Option<Descendant> = None;
         match &arguments[..] {
-            [flag, parent, orders] if flag == DESCENDANT_FLAG => {
+            [flag, parent, orders] if flag == descendant::FLAG => {
                 descendant = Some(serde_json::from_slice(orders.as_encoded_bytes())?);
                 file = parent.into();
                 arguments.clear();
@@ -125,10 +122,19 @@ impl Part {
         triggers
     }
 
+    /// Whether its honest answer depends on a document or a real Core, which may never come.
+    pub(super) fn may_wait(&self) -> bool {
+        self.input_limit().is_some() || self.script.real_core.is_some()
+    }
+
+    fn input_limit(&self) -> Option<usize> {
+        let Kind::Core(Some(operation)) = &self.kind else { return None };
+        self.release.descriptor(operation)?.maximum_input_bytes
+    }
+
     /// How much of stdin Core would read: one byte past the limit of the document named `-`.
     pub(super) fn appetite(&self) -> Option<u64> {
-        let Kind::Core(Some(operation)) = &self.kind else { return None };
-        let limit = self.release.descriptor(operation)?.maximum_input_bytes?;
+        let limit = self.input_limit()?;
         let piped =
             self.arguments.iter().any(|argument| argument == "-" || argument == "--input=-");
         piped.then_some(limit as u64 + 1)

@@ -2,25 +2,17 @@ use std::{
     fs,
     io::{self, Read},
     mem,
-    process::{Command, Stdio},
     sync::Arc,
     thread,
     time::Duration,
 };
 
-use super::{
-    part::{DESCENDANT_FLAG, Part},
-    watchdog::Watchdog,
-};
+use super::{Part, descendant, outlet::Outlet, watchdog::Watchdog};
 use crate::{
-    Action, Answer, Bytes, Descendant, Edit, Stream,
-    answer::send,
-    journal::{Digest, Event, POLL, Writer},
+    Action, Answer, Bytes, Edit, Stream,
+    journal::{Event, POLL, Writer},
     os,
 };
-
-/// No adapter keeps more of stderr than this.
-const JOURNALLED_STDERR_BYTES: usize = 16_384;
 
 /// Carries out a part's actions.
 pub(super) struct Performer {
@@ -31,8 +23,7 @@ pub(super) struct Performer {
     stdin: Option<Vec<u8>>,
     /// Worked out only when it is needed, since that means reading the document.
     unsent: Option<Answer>,
-    sent: Answer,
-    chunk_bytes: usize,
+    outlet: Outlet,
 }
 
 impl Performer {
@@ -40,17 +31,8 @@ impl Performer {
         os::keep_streams_from_children();
         let writer = Arc::new(part.start()?);
         let lifetime = Duration::from_secs(part.script.lifetime_seconds);
-        let watchdog = Watchdog::start(writer.clone(), lifetime)?;
-        let sent = Answer::default();
-        Ok(Self {
-            part,
-            writer,
-            watchdog,
-            stdin: None,
-            unsent: None,
-            sent,
-            chunk_bytes: usize::MAX,
-        })
+        let watchdog = Watchdog::new(writer.clone(), lifetime);
+        Ok(Self { part, writer, watchdog, stdin: None, unsent: None, outlet: Outlet::new() })
     }
 
     /// Returns the exit status.
@@ -63,19 +45,21 @@ impl Performer {
     }
 
     fn follow_script(&mut self) -> io::Result<i32> {
-        for action in self.part.actions(&self.writer)? {
-            self.act(&action)?;
+        let actions = self.part.actions(&self.writer)?;
+        if !actions.is_empty() || self.part.may_wait() {
+            self.watchdog.wake()?;
         }
+        actions.iter().try_for_each(|action| self.act(action))?;
         self.read_document()?;
-        self.answer()?;
+        if self.answer()?.stdout.len() > os::PIPE_BYTES {
+            self.watchdog.wake()?;
+        }
         if self.stdin.is_none() {
             // Core would not read this, but the journal should show that it was offered.
             self.read(os::bytes_waiting_on_stdin(), usize::MAX)?;
         }
         let status = self.flush()?;
-        let stderr = &self.sent.stderr[..self.sent.stderr.len().min(JOURNALLED_STDERR_BYTES)];
-        let stderr = String::from_utf8_lossy(stderr).into_owned();
-        self.writer.note(Event::Exit { status, stdout: Digest::of(&self.sent.stdout), stderr })?;
+        self.writer.note(self.outlet.exit(status))?;
         Ok(status)
     }
 
@@ -99,16 +83,18 @@ impl Performer {
             Action::Exit(status) => self.answer()?.exit = *status,
             Action::Edit(edit) => self.edit(edit, |answer| &mut answer.stdout)?,
             Action::EditStderr(edit) => self.edit(edit, |answer| &mut answer.stderr)?,
-            Action::Chunks(bytes) => self.chunk_bytes = (*bytes).max(1),
+            Action::Chunks(bytes) => self.outlet.chunk_bytes = (*bytes).max(1),
             Action::Flush => drop(self.flush()?),
-            Action::Write(bytes) => drop(self.write(Stream::Stdout, self.render(bytes))),
-            Action::WriteStderr(bytes) => drop(self.write(Stream::Stderr, self.render(bytes))),
+            Action::Write(bytes) => drop(self.outlet.write(Stream::Stdout, self.render(bytes))),
+            Action::WriteStderr(bytes) => {
+                drop(self.outlet.write(Stream::Stderr, self.render(bytes)));
+            }
             Action::Flood(stream) => {
-                while write_to(*stream, &[b' '; 65_536]).is_ok() {}
-                self.wait_until(|| false)?;
+                Outlet::flood(*stream);
+                self.hang()?;
             }
             Action::Sleep(milliseconds) => thread::sleep(Duration::from_millis(*milliseconds)),
-            Action::Hang => self.wait_until(|| false)?,
+            Action::Hang => self.hang()?,
             Action::WaitFor(gate) => self.wait_until(|| self.writer.journal.is_open(gate))?,
             Action::IgnoreSigterm => self.watchdog.catch_polite_stop()?,
             Action::AwaitSigterm => {
@@ -116,7 +102,7 @@ impl Performer {
                 self.wait_until(|| self.watchdog.saw_polite_stop())?;
             }
             Action::Die(signal) => os::die(*signal)?,
-            Action::Spawn(descendant) => self.spawn(descendant)?,
+            Action::Spawn(child) => descendant::spawn(child, &self.part, &self.writer.journal)?,
             Action::Litter(name) => fs::write(name, "")?,
             Action::BeginInstall => {
                 let mark = self.part.install_mark();
@@ -176,30 +162,12 @@ impl Performer {
     fn flush(&mut self) -> io::Result<i32> {
         let answer = self.answer()?;
         let (stdout, stderr) = (mem::take(&mut answer.stdout), mem::take(&mut answer.stderr));
-        if self.write(Stream::Stdout, stdout).is_err() {
+        if self.outlet.write(Stream::Stdout, stdout).is_err() {
             self.unsent = Some(self.part.answer_to_closed_stdout());
             return self.flush();
         }
-        let _ = self.write(Stream::Stderr, stderr);
+        let _ = self.outlet.write(Stream::Stderr, stderr);
         Ok(self.answer()?.exit)
-    }
-
-    fn write(&mut self, stream: Stream, mut bytes: Vec<u8>) -> io::Result<()> {
-        for (index, chunk) in bytes.chunks(self.chunk_bytes).enumerate() {
-            if index > 0 {
-                // Gives the reader time to take the last chunk by itself.
-                thread::sleep(Duration::from_millis(1));
-            }
-            write_to(stream, chunk)?;
-        }
-        let sent =
-            if stream == Stream::Stderr { &mut self.sent.stderr } else { &mut self.sent.stdout };
-        if sent.is_empty() {
-            *sent = bytes;
-        } else {
-            sent.append(&mut bytes);
-        }
-        Ok(())
     }
 
     fn wait_until(&self, done: impl Fn() -> bool) -> io::Result<()> {
@@ -210,31 +178,11 @@ impl Performer {
         Ok(())
     }
 
-    fn spawn(&self, descendant: &Descendant) -> io::Result<()> {
-        let stdio = |stream| {
-            if descendant.holds.contains(&stream) { Stdio::inherit() } else { Stdio::null() }
-        };
-        let mut command = Command::new(&self.part.executable);
-        command.arg(DESCENDANT_FLAG).arg(&self.part.file).arg(serde_json::to_string(descendant)?);
-        command
-            .stdin(stdio(Stream::Stdin))
-            .stdout(stdio(Stream::Stdout))
-            .stderr(stdio(Stream::Stderr));
-        if descendant.escapes {
-            os::leave_the_group(&mut command)?;
-        }
-        let mut child = command.spawn()?;
+    /// Only a signal or the watchdog ends this.
+    fn hang(&self) -> io::Result<()> {
+        self.writer.note(Event::Waiting)?;
         loop {
-            let processes = self.writer.journal.processes()?;
-            let waiting = processes.iter().any(|it| it.start.pid == child.id() && it.has_waited());
-            if waiting || child.try_wait()?.is_some() {
-                return Ok(());
-            }
-            thread::sleep(POLL);
+            thread::park();
         }
     }
-}
-
-fn write_to(stream: Stream, bytes: &[u8]) -> io::Result<()> {
-    if stream == Stream::Stderr { send(io::stderr(), bytes) } else { send(io::stdout(), bytes) }
 }

@@ -18,40 +18,54 @@ use crate::{
 
 const PATROL: Duration = Duration::from_millis(5);
 
-/// A thread that ends the fake when its time or its stage is over, and journals polite stops,
-/// whatever the main thread is stuck in.
+/// Ends the fake when its time or its stage is over, and journals polite stops, whatever the main
+/// thread is stuck in.
+///
+/// It sleeps until it is woken. Most fakes are probes that cannot get stuck, and a thread would be
+/// a tenth of their cost.
 pub(super) struct Watchdog {
+    writer: Arc<Writer>,
+    lifetime: Duration,
     caught: Arc<AtomicBool>,
     journalled: Arc<AtomicBool>,
-    leash: Sender<()>,
-    thread: JoinHandle<()>,
+    awake: Option<(Sender<()>, JoinHandle<()>)>,
 }
 
 impl Watchdog {
-    pub(super) fn start(writer: Arc<Writer>, lifetime: Duration) -> io::Result<Self> {
-        let (caught, journalled) = <(Arc<AtomicBool>, Arc<AtomicBool>)>::default();
-        let shared = (caught.clone(), journalled.clone());
+    pub(super) fn new(writer: Arc<Writer>, lifetime: Duration) -> Self {
+        let (caught, journalled) = Default::default();
+        Self { writer, lifetime, caught, journalled, awake: None }
+    }
+
+    /// Must come before anything that may block.
+    pub(super) fn wake(&mut self) -> io::Result<()> {
+        if self.awake.is_some() {
+            return Ok(());
+        }
+        let (caught, journalled) = (self.caught.clone(), self.journalled.clone());
+        let (writer, lifetime, woken) = (self.writer.clone(), self.lifetime, Instant::now());
         let (leash, dismissal) = mpsc::channel();
-        let born = Instant::now();
         let thread = thread::Builder::new().spawn(move || {
-            let (caught, journalled) = shared;
             while dismissal.recv_timeout(PATROL) == Err(Timeout) {
                 if caught.swap(false, SeqCst) {
                     journalled.store(writer.note(Event::Signal(Signal::Term)).is_ok(), SeqCst);
                 }
-                if born.elapsed() > lifetime || writer.journal.has_ended() {
+                if woken.elapsed() > lifetime || writer.journal.has_ended() {
                     process::exit(BROKEN);
                 }
             }
         })?;
-        Ok(Self { caught, journalled, leash, thread })
+        self.awake = Some((leash, thread));
+        Ok(())
     }
 
     /// Ends the thread before the process does. Windows would kill it wherever it stood, and one
     /// that held a lock could leave the exit hanging.
     pub(super) fn dismiss(self) {
-        drop(self.leash);
-        let _ = self.thread.join();
+        if let Some((leash, thread)) = self.awake {
+            drop(leash);
+            let _ = thread.join();
+        }
     }
 
     pub(super) fn catch_polite_stop(&self) -> io::Result<()> {

@@ -66,9 +66,12 @@ impl Bytes {
                 let (head, tail) = (head.render(variables), tail.render(variables));
                 let fill = variables.expand(fill);
                 let room = bytes.saturating_sub(head.len() + tail.len());
-                let whole = fill.repeat(room.checked_div(fill.len()).unwrap_or(0));
-                let remainder = " ".repeat(room - whole.len());
-                [&head, whole.as_bytes(), remainder.as_bytes(), &tail].concat()
+                // It may be huge, so the rest is built around it.
+                let mut filled = fill.as_bytes().repeat(room.checked_div(fill.len()).unwrap_or(0));
+                filled.resize(room, b' ');
+                filled.splice(..0, head);
+                filled.extend(tail);
+                filled
             }
         }
     }

@@ -7,6 +7,7 @@ use std::{
     env::consts::EXE_SUFFIX,
     fs, io,
     path::{Path, PathBuf},
+    sync::LazyLock,
 };
 
 use career_matrix::Release;
@@ -15,6 +16,8 @@ use tempfile::TempDir;
 pub(crate) use self::launcher::manifest as launcher_manifest;
 pub use self::master::Master;
 use crate::{Faults, Script, journal::Journal, os};
+
+static DEFAULT: LazyLock<Release> = LazyLock::new(Release::default);
 
 /// A folder of fakes with one journal. Dropping it ends any that are still running.
 #[derive(Debug)]
@@ -52,10 +55,9 @@ impl Stage {
         let mut template = Script { journal: root.join("journal"), ..Script::default() };
         template.variables.set("stage", root.to_string_lossy());
         template.variables.set("exe", EXE_SUFFIX);
+        template.variables.set("version", DEFAULT.version.to_string());
         let journal = Journal::at(&template.journal);
-        let stage =
-            Self { root, master, journal, release: Release::default(), template, folder: None };
-        stage.playing(&Release::default())
+        Ok(Self { root, master, journal, release: DEFAULT.clone(), template, folder: None })
     }
 
     /// This stage, with the fakes that are installed from now on playing `release`.
