@@ -1,4 +1,4 @@
-//! Running one adapter case: build its [`world`], [`play`] its steps through a driver, and
+//! Running one adapter case: build its [`scene`], [`play`] its steps through a driver, and
 //! [`judge`] the record.
 
 mod by_hand;
@@ -6,8 +6,9 @@ mod change;
 mod judge;
 mod play;
 mod record;
+mod scene;
+mod setting;
 mod timeline;
-mod world;
 
 use std::path::Path;
 
@@ -16,10 +17,7 @@ use career_cases::{CANARY, Case, adapter::AdapterCase};
 use fake_career::Master;
 
 use self::play::Player;
-pub(crate) use self::{
-    by_hand::ByHand,
-    world::{Scene, Setting},
-};
+pub(crate) use self::{by_hand::ByHand, scene::Scene, setting::Setting};
 use crate::{
     report::Judgement,
     run::{NotApplicable, Session},

@@ -1,4 +1,7 @@
-use std::time::{Duration, SystemTime};
+use std::{
+    io,
+    time::{Duration, SystemTime},
+};
 
 use career_cases::adapter::Codes;
 use fake_career::journal::Process;
@@ -21,7 +24,6 @@ pub(super) struct Record {
     pub(super) survivors: Vec<Process>,
     pub(super) driver_stderr: String,
     pub(super) driver_fault: Option<DriverFault>,
-    /// The harness's own part in the timeline.
     pub(super) notes: Vec<(SystemTime, String)>,
 }
 
@@ -56,6 +58,16 @@ impl Record {
             driver_fault: None,
             notes: Vec::new(),
         }
+    }
+
+    /// Adds to the harness's own part in the timeline.
+    pub(super) fn note(&mut self, what: String) {
+        self.notes.push((SystemTime::now(), what));
+    }
+
+    /// The fakes that the journal shows now.
+    pub(super) fn journalled(&self) -> io::Result<Vec<Process>> {
+        self.scene.stage.journal().processes()
     }
 
     /// Whether every call got its answer.

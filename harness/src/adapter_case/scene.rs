@@ -1,6 +1,6 @@
 use std::{
     env::consts::EXE_SUFFIX,
-    fs::{self, File},
+    fs::File,
     net::{Ipv4Addr, TcpListener},
     path::{Path, PathBuf},
     time::Duration,
@@ -8,11 +8,10 @@ use std::{
 
 use anyhow::{Result, anyhow, ensure};
 use career_cases::adapter::{AdapterCase, Call, Change, Core, Env, Input, World};
-use career_matrix::Release;
 use fake_career::{Bytes, Faults, Master, Role, Script, Stage};
 
-use super::{CANARY, DECOY, SECRET};
-use crate::protocol::{self, Invoke, Start, Variables};
+use super::{CANARY, DECOY, SECRET, Setting, setting::text};
+use crate::protocol::{Invoke, Start};
 
 const NODE: &str = if cfg!(windows) { "node/node.exe" } else { "node/bin/node" };
 const NPM: &str = if cfg!(windows) {
@@ -20,15 +19,6 @@ const NPM: &str = if cfg!(windows) {
 } else {
     "node/lib/node_modules/npm/bin/npm-cli.js"
 };
-
-/// What is the same for every case of a run.
-#[derive(Clone, Debug)]
-pub(crate) struct Setting {
-    pub(crate) release: Release,
-    pub(crate) release_file: Option<PathBuf>,
-    pub(crate) real_core: Option<PathBuf>,
-    pub(crate) time_scale: f64,
-}
 
 /// A case's world, on disk.
 pub(crate) struct Scene {
@@ -38,41 +28,6 @@ pub(crate) struct Scene {
     pub(super) time_scale: f64,
     pub(super) occupied: Vec<File>,
     pub(super) listener: Option<TcpListener>,
-}
-
-impl Setting {
-    /// `duration`, stretched for a slow host.
-    pub(crate) fn scaled(&self, duration: Duration) -> Duration {
-        duration.mul_f64(self.time_scale)
-    }
-
-    /// A `start` for an empty world in `root`.
-    pub(crate) fn start(&self, root: &Path) -> Result<Start> {
-        let [cwd, home, temp, path] = ["cwd", "home", "tmp", "path"].map(|name| root.join(name));
-        [&cwd, &home, &temp].into_iter().try_for_each(fs::create_dir_all)?;
-        let local = home.join("AppData").join("Local");
-        let mut folders = vec![("HOME", &home), ("PATH", &path), ("TMPDIR", &temp)];
-        let mut env = Variables::from([("PI_OFFLINE".into(), "1".into())]);
-        if cfg!(windows) {
-            folders.extend([
-                ("USERPROFILE", &home),
-                ("LOCALAPPDATA", &local),
-                ("TEMP", &temp),
-                ("TMP", &temp),
-            ]);
-            env.insert("SystemRoot".into(), std::env::var("SystemRoot")?);
-        }
-        env.extend(folders.into_iter().map(|(name, folder)| (name.into(), text(folder))));
-        Ok(Start {
-            protocol: protocol::VERSION,
-            release: self.release.version.to_string(),
-            release_file: self.release_file.clone(),
-            cwd,
-            env,
-            package_root: None,
-            node: None,
-        })
-    }
 }
 
 impl Scene {
@@ -223,8 +178,4 @@ impl Scene {
         ensure!(within, "the path {written:?} leads out of the stage");
         Ok(path)
     }
-}
-
-fn text(path: &Path) -> String {
-    path.to_string_lossy().into_owned()
 }
