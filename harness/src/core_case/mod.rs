@@ -13,6 +13,7 @@ mod published;
 mod reach;
 mod reply;
 mod rules;
+mod scratch;
 mod signal;
 mod survey;
 mod verdict;

@@ -15,7 +15,7 @@ use career_cases::core::CoreCase;
 use career_matrix::{Release, Target, Version};
 use fake_career::{Faults, Stage};
 
-use super::{Judged, Reply, Start, npm, published::Validators, survey};
+use super::{Judged, Reply, Start, npm, published::Validators, scratch::Spares, survey};
 use crate::{host::Host, package_case::Install};
 
 /// What `--core` is for the fake.
@@ -39,6 +39,8 @@ pub(super) struct Shared {
     pub validators: Validators,
     /// How many calls have had to be stopped.
     pub stops: AtomicUsize,
+    /// At home and abroad, so that a call which is made in both never meets the same folder.
+    pub spares: [Spares; 2],
     stage: Option<Stage>,
     scripts: AtomicUsize,
 }

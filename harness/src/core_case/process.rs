@@ -6,13 +6,12 @@ use career_cases::core::Call;
 use process_boundary::{
     Bounds, CancellationToken, Child, Ending, Environment, Outcome, Pipes, Program, Stop,
 };
-use tempfile::TempDir;
 use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     time::timeout,
 };
 
-use super::{Core, Halt, Judged, ensure, miss};
+use super::{Core, Halt, Judged, ensure, scratch::Scratch};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 const STDOUT_BYTES: usize = 33_554_432;
@@ -35,37 +34,10 @@ pub(crate) struct Start {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Manner {
     Plain,
-    /// Another locale and time zone.
+    /// Another locale, time zone and folder.
     Abroad,
     SplitStdin,
     FromFile,
-}
-
-/// Empty working, home and temporary folders for one run of Core.
-pub(super) struct Scratch(TempDir);
-
-impl Scratch {
-    const FOLDERS: [&str; 3] = ["working", "home", "temp"];
-
-    pub(super) fn new() -> Judged<Self> {
-        let root = tempfile::Builder::new().prefix("career-core-").tempdir()?;
-        Self::FOLDERS.iter().try_for_each(|name| fs::create_dir(root.path().join(name)))?;
-        Ok(Self(root))
-    }
-
-    fn folders(&self) -> [PathBuf; 3] {
-        Self::FOLDERS.map(|name| self.0.path().join(name))
-    }
-
-    fn check_empty(&self) -> Judged {
-        for (name, folder) in Self::FOLDERS.iter().zip(self.folders()) {
-            if let Some(entry) = fs::read_dir(folder)?.next() {
-                let seen = format!("{:?} in the {name} folder", entry?.file_name());
-                return Err(miss("COR-8", "no file left behind", seen));
-            }
-        }
-        Ok(())
-    }
 }
 
 impl Core {
@@ -79,11 +51,12 @@ impl Core {
     }
 
     pub(super) async fn run_as(&self, call: &Call, manner: Manner) -> Judged<Outcome> {
-        let scratch = Scratch::new()?;
+        let spares = &self.shared.spares[usize::from(manner == Manner::Abroad)];
+        let scratch = spares.take()?;
         let mut stdin = call.stdin(&self.release).map_err(Halt::Error)?;
         let mut input = PathBuf::from("-");
         if manner == Manner::FromFile {
-            input = scratch.0.path().join("the input é.json");
+            input = scratch.root().join("the input é.json");
             fs::write(&input, std::mem::take(&mut stdin))?;
         }
         let mut child = self.spawn(call, &input.to_string_lossy(), &scratch, manner)?;
@@ -100,7 +73,11 @@ impl Core {
         if let Ending::Stopped(_) = outcome.ending {
             self.shared.stops.fetch_add(1, Relaxed);
         }
-        scratch.check_empty().map(|()| outcome)
+        scratch.check_empty()?;
+        if matches!(outcome.ending, Ending::Exited(_)) && manner != Manner::FromFile {
+            spares.put_back(scratch);
+        }
+        Ok(outcome)
     }
 
     pub(crate) fn is_given_up(&self) -> bool {

@@ -5,7 +5,8 @@ use tokio::time::{sleep, timeout};
 
 use super::{
     Core, Halt, Judged, ensure,
-    process::{Manner, PRIMER, Scratch},
+    process::{Manner, PRIMER},
+    scratch::Scratch,
 };
 
 /// How long a Core that obeys at all is given to go.
