@@ -9,10 +9,7 @@ use crate::{
     core_case::FAKE,
     host::Host,
     known_failures,
-    report::{
-        Overview, Report, Status, coverage_lines,
-        terminal::{self, Progress},
-    },
+    report::{Overview, Progress, Report, Status, coverage_lines, terminal},
     run::{self, Options, Selection, Session},
     text::{count, excerpt},
 };
@@ -23,7 +20,7 @@ pub(super) struct Run {
     selection: Selection,
     #[command(flatten)]
     options: Options,
-    /// How many cases to run at once [default: six a core, at most 32]
+    /// How many cases to run at once [default: eight a core, at most 32]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZero<usize>>,
     /// Run each case N times, and report its worst result
@@ -74,7 +71,7 @@ impl Run {
             ));
         }
         let runs = cases.repeat(self.repeat.get().into());
-        let progress = Progress::start(runs.len(), session.options.strict);
+        let mut progress = Progress::start(runs.len(), session.options.strict);
         let jobs = self.jobs.map_or_else(run::default_jobs, NonZero::get);
         let mut results = run::run_all(&session, &runs, jobs, |result| progress.show(result))?;
         drop(progress);

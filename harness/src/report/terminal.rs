@@ -1,14 +1,13 @@
-//! A run for someone watching it: a progress bar on a terminal, and plain lines elsewhere.
+//! A run's outcome, for someone at a terminal.
 
 use std::{
     fmt::{self, Write as _},
-    io::{self, IsTerminal, Write as _},
+    io::Write as _,
     time::Duration,
 };
 
 use anstyle::{AnsiColor, Style};
 use career_cases::RequirementId;
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::{CaseResult, Outcome, Overview, Report, Status, Tone};
 use crate::text::count;
@@ -28,36 +27,7 @@ pub(crate) fn print(text: impl fmt::Display) {
     let _ = anstream::stdout().write_all(text.to_string().as_bytes());
 }
 
-/// Shows cases as they finish.
-pub(crate) struct Progress {
-    bar: Option<ProgressBar>,
-    strict: bool,
-}
-
-impl Progress {
-    pub(crate) fn start(cases: usize, strict: bool) -> Self {
-        let style = ProgressStyle::with_template("{bar:30.green/dim} {pos}/{len} {wide_msg:.dim}");
-        let bar = style.ok().filter(|_| io::stdout().is_terminal()).map(|style| {
-            ProgressBar::with_draw_target(Some(cases as u64), ProgressDrawTarget::stdout())
-                .with_style(style.progress_chars("━━─"))
-                .with_finish(indicatif::ProgressFinish::AndClear)
-        });
-        Self { bar, strict }
-    }
-
-    pub(crate) fn show(&self, result: &CaseResult) {
-        let (style, label) = label(result, self.strict);
-        let line = format!("{style}{label:>14}{style:#} {}\n", result.id);
-        let Some(bar) = &self.bar else { return print(line) };
-        if matches!(result.status, Status::Failed | Status::Error) {
-            bar.suspend(|| print(line));
-        }
-        bar.set_message(result.id.clone());
-        bar.inc(1);
-    }
-}
-
-fn label(result: &CaseResult, strict: bool) -> (Style, &'static str) {
+pub(super) fn label(result: &CaseResult, strict: bool) -> (Style, &'static str) {
     let outcome = Outcome::of(result, strict);
     (style(outcome.tone()), outcome.label())
 }

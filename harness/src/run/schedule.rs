@@ -1,4 +1,5 @@
 use std::{
+    iter,
     num::NonZero,
     sync::{Mutex, mpsc},
     thread,
@@ -6,6 +7,7 @@ use std::{
 
 use anyhow::{Context, Result, bail, ensure};
 use career_cases::{Body, Case};
+use fake_career::Action;
 
 use super::{Session, Worker};
 use crate::report::{CaseResult, Check, Status};
@@ -15,7 +17,7 @@ const HOPELESS: usize = 12;
 
 /// Cases spend most of their time waiting for processes and timers, so there are several a core.
 pub(crate) fn default_jobs() -> usize {
-    (thread::available_parallelism().map_or(1, NonZero::get) * 6).min(32)
+    (thread::available_parallelism().map_or(1, NonZero::get) * 8).min(32)
 }
 
 /// Runs `cases` on `jobs` workers. Each result goes to `on_result` as it comes, on this thread.
@@ -27,24 +29,18 @@ pub(crate) fn run_all(
     jobs: usize,
     mut on_result: impl FnMut(&CaseResult),
 ) -> Result<Vec<CaseResult>> {
-    // Every copy of the fake is made before any spawn, which could otherwise hold it open.
-    let workers =
-        (0..jobs.min(cases.len())).map(|_| Worker::new(session)).collect::<Result<Vec<_>>>()?;
-    // Windows scans each copy when it first runs, which must not happen inside a case.
-    let rehearsals = if cfg!(windows) { workers.len() } else { 1 };
-    workers.iter().take(rehearsals).try_for_each(|worker| worker.rehearse(session))?;
-
     let queue = Mutex::new(spread_waits(cases).into_iter());
     let next = || queue.lock().ok()?.next();
     let mut results = Vec::with_capacity(cases.len());
     thread::scope(|scope| {
         let stop_the_rest = session.interrupted.clone().drop_guard();
         let (sender, finished) = mpsc::channel();
-        for worker in workers {
+        for _ in 0..jobs.min(cases.len()) {
             let sender = sender.clone();
-            let work = move || {
-                std::iter::from_fn(next)
-                    .try_for_each(|case| sender.send(worker.run(case, session)?).ok())
+            let work = move || match Worker::new(session) {
+                Ok(worker) => iter::from_fn(next)
+                    .try_for_each(|case| sender.send(Ok(worker.run(case, session)?)).ok()),
+                Err(error) => sender.send(Err(error)).ok(),
             };
             thread::Builder::new()
                 .spawn_scoped(scope, work)
@@ -53,6 +49,7 @@ pub(crate) fn run_all(
         drop(sender);
         let (mut passed, mut faults) = (false, 0);
         for result in finished {
+            let result = result?;
             passed |= result.status == Status::Passed;
             if let Some(fault) =
                 result.findings.iter().find(|it| matches!(it.check, Check::Driver | Check::Hang))
@@ -84,15 +81,22 @@ pub(crate) fn run_all(
     Ok(results)
 }
 
-/// Starts the cases that wait on a timer early, among ones that keep the cores busy meanwhile.
+/// Spreads the cases that wait on a timer over the first half of the run, among ones that keep the
+/// cores busy meanwhile.
 fn spread_waits<'c>(cases: &[&'c Case]) -> Vec<&'c Case> {
-    let waits = |case: &&Case| {
-        let Body::Adapter(body) = &case.body else { return case.slow };
-        case.slow || body.call.timeout_ms.is_some() || body.expect.at_least_ms.is_some()
-    };
-    let (waiting, busy): (Vec<&Case>, Vec<&Case>) = cases.iter().copied().partition(waits);
-    let waiting = waiting.into_iter().enumerate().map(|(index, case)| (index * 5, case));
+    let (waiting, busy): (Vec<&Case>, Vec<&Case>) = cases.iter().partition(|case| waits(case));
+    let stride = busy.len() / 2 / waiting.len().max(1);
+    let waiting = waiting.into_iter().enumerate().map(|(index, case)| (index * stride, case));
     let mut order: Vec<_> = waiting.chain(busy.into_iter().enumerate()).collect();
     order.sort_by_key(|(place, _)| *place);
     order.into_iter().map(|(_, case)| case).collect()
+}
+
+fn waits(case: &Case) -> bool {
+    let Body::Adapter(body) = &case.body else { return case.slow };
+    let mut actions = body.fakes().flat_map(|(_, faults)| faults.0.values().flatten());
+    case.slow
+        || body.call.timeout_ms.is_some()
+        || body.expect.at_least_ms.is_some()
+        || actions.any(|action| matches!(action, Action::Spawn(_) | Action::IgnoreSigterm))
 }

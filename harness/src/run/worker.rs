@@ -26,11 +26,13 @@ impl Worker {
             )
         })?;
         let runtime = super::runtime().context("cannot start a worker; try fewer --jobs")?;
-        Ok(Self { runtime, master })
+        let worker = Self { runtime, master };
+        worker.rehearse(session).map(|()| worker)
     }
 
     /// Checks that a staged fake can run at all, since otherwise every case would blame the adapter.
-    pub(crate) fn rehearse(&self, session: &Session) -> Result<()> {
+    /// Windows also scans a program when it first runs, which must not happen inside a case.
+    fn rehearse(&self, session: &Session) -> Result<()> {
         let rehearsal = || -> io::Result<_> {
             let stage = Stage::at(&session.fresh_path(), self.master.clone())?;
             Command::new(stage.core(Faults::default())?).arg("--version").output()?;
