@@ -1,5 +1,4 @@
 use std::{
-    fs,
     path::{Path, PathBuf},
     process::ExitCode,
 };
@@ -58,8 +57,8 @@ impl Capture {
 }
 
 fn is_vacant_or_holds(path: &Path, text: &str) -> bool {
-    let Ok(file) = path.symlink_metadata() else { return true };
-    file.len() == text.len() as u64 && fs::read_to_string(path).is_ok_and(|old| old == text)
+    let holds = || path.is_file() && career_cases::read_text(path).is_ok_and(|old| old == text);
+    path.symlink_metadata().is_err() || holds()
 }
 
 fn say(lead: &str, text: &str) {

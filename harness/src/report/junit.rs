@@ -1,6 +1,6 @@
 //! JUnit XML, with a suite for each column. A test fails only if it fails the run.
 
-use maud::{Markup, html};
+use maud::{Markup, PreEscaped, html};
 
 use super::{CaseResult, Column, Overview, Verdict, outcome::Outcome, terminal};
 
@@ -18,6 +18,7 @@ pub(crate) fn render(overview: &Overview<'_>) -> String {
     let gate = overview.problems.len();
     let verdict = if overview.verdict == Verdict::Pass { "pass" } else { "fail" };
     let document = html! {
+        (PreEscaped("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"))
         testsuites name=(overview.subject) tests=(kinds.len() + gate)
             failures=(number(&kinds, Kind::Failure) + gate) errors=(number(&kinds, Kind::Error)) {
             "\n"
@@ -26,8 +27,9 @@ pub(crate) fn render(overview: &Overview<'_>) -> String {
                 (suite(column, verdict, &overview.gaps)) "\n"
             }
         }
+        "\n"
     };
-    format!("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n{}\n", document.into_string())
+    document.into_string()
 }
 
 /// A missing target has no case to fail, and yet whoever reads only this file must see a failure.

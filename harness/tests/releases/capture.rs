@@ -85,6 +85,7 @@ fn an_edited_file_is_replaced_only_by_force() {
     let core = world.core(&small_release(), Faults::default());
     let (file, baseline) = (world.capture(&core, "new"), "new/9.0.0.baseline.json");
     let captured = world.read(baseline);
+    world.write(baseline, captured.replace('\n', "\r\n"));
     world.capture(&core, "new");
 
     world.write(baseline, "mine");
