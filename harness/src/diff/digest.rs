@@ -43,16 +43,9 @@ impl Said {
         Self { digest: Digest::of_json(value), json }
     }
 
-    /// The value itself, if it came from a live Core.
-    pub(super) fn value(&self) -> Option<Value> {
-        serde_json::from_str(self.json.as_ref()?).ok()
-    }
-
-    /// Both values, if both Cores are live and did not say the very same.
-    pub(super) fn values(&self, new: &Self) -> Option<(Value, Value)> {
-        let (old, new) = (self.json.as_ref()?, new.json.as_ref()?);
-        let parse = |json: &str| serde_json::from_str(json).ok();
-        (old != new).then(|| parse(old).zip(parse(new)))?
+    /// What was said, if it came from a live Core.
+    pub(super) fn json(&self) -> Option<&str> {
+        self.json.as_deref()
     }
 }
 

@@ -1,7 +1,7 @@
 //! Changes to what a release file holds.
 
 use career_matrix::{Descriptor, Release};
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{
     change::{Area, Change, Kind, Log},
@@ -34,7 +34,8 @@ pub(super) fn compare_packaging(old: &Release, new: &Release, changes: &mut Vec<
         log.add(Kind::Cosmetic, "", "its targets come in another order");
     }
     // An adapter pins each of these.
-    differences(&json!(old.launcher), &json!(new.launcher), "", &mut |path, values| {
+    let [old, new] = [old, new].map(|it| json!(it.launcher).to_string());
+    differences(&old, &new, "", &mut |path, values| {
         log.add(Kind::Breaking, path, values);
     });
 }
@@ -47,11 +48,14 @@ fn names(area: Area, old: &[String], new: &[String], changes: &mut Vec<Change>) 
 }
 
 fn descriptor(id: &str, old: &Descriptor, new: &Descriptor, changes: &mut Vec<Change>) {
-    differences(&json!(old), &json!(new), "", &mut |path, values| {
+    let [old, new] = [old, new].map(|it| json!(it).to_string());
+    differences(&old, &new, "", &mut |path, values| {
         let (area, kind) = match values {
-            Pair::Both(Value::Number(old), Value::Number(new)) => {
+            Pair::Both(old, new)
+                if let (Ok(old), Ok(new)) = (old.parse::<u64>(), new.parse::<u64>()) =>
+            {
                 // Callers gain from a larger input, but must make room for a larger result.
-                let gains = (new.as_u64() > old.as_u64()) == (path == "/maximum_input_bytes");
+                let gains = (new > old) == (path == "/maximum_input_bytes");
                 (Area::Limits, if gains { Kind::Additive } else { Kind::Breaking })
             }
             _ => (Area::Catalog, Kind::Breaking),

@@ -1,8 +1,9 @@
-//! Going through two maps, or two JSON values, side by side.
+//! Going through two maps, or two JSON texts, side by side.
 
 use std::{collections::BTreeMap, fmt};
 
-use serde_json::Value;
+use serde::Deserialize;
+use serde_json::value::RawValue;
 
 use crate::text::{count, excerpt};
 
@@ -35,40 +36,44 @@ pub(super) fn pointer(at: &str, name: &str) -> String {
     format!("{at}/{}", name.replace('~', "~0").replace('/', "~1"))
 }
 
-/// Visits each deepest place at which two values differ. Lists of unequal length differ as a
+/// Visits each deepest place at which two JSON texts differ. Lists of unequal length differ as a
 /// whole, since their items cannot be told apart.
-pub(super) fn differences<'a>(
-    old: &'a Value,
-    new: &'a Value,
-    at: &str,
-    visit: &mut dyn FnMut(&str, Pair<&'a Value>),
-) {
-    match (old, new) {
-        _ if old == new => {}
-        (Value::Object(old), Value::Object(new)) => {
-            for (name, members) in pair(old, new) {
-                match members {
-                    Pair::Both(old, new) => differences(old, new, &pointer(at, name), visit),
-                    one_sided => visit(&pointer(at, name), one_sided),
-                }
+///
+/// It opens one level at a time, since a whole parsed result takes twenty times its own size.
+pub(super) fn differences(old: &str, new: &str, at: &str, visit: &mut dyn FnMut(&str, Pair<&str>)) {
+    if old == new {
+        return;
+    }
+    if let Some((old, new)) = both::<BTreeMap<String, &RawValue>>(old, new) {
+        let [old, new] = [&old, &new].map(|it| it.iter().map(|(name, json)| (name, json.get())));
+        for (name, members) in pair(old, new) {
+            match members {
+                Pair::Both(old, new) => differences(old, new, &pointer(at, name), visit),
+                one_sided => visit(&pointer(at, name), one_sided),
             }
         }
-        (Value::Array(old), Value::Array(new)) if old.len() == new.len() => {
-            for (index, (old, new)) in old.iter().zip(new).enumerate() {
-                differences(old, new, &format!("{at}/{index}"), visit);
-            }
+    } else if let Some((old, new)) = both::<Vec<&RawValue>>(old, new)
+        && old.len() == new.len()
+    {
+        for (index, (old, new)) in old.iter().zip(new).enumerate() {
+            differences(old.get(), new.get(), &format!("{at}/{index}"), visit);
         }
-        _ => visit(at, Pair::Both(old, new)),
+    } else {
+        visit(at, Pair::Both(old, new));
     }
 }
 
-impl fmt::Display for Pair<&Value> {
+fn both<'a, T: Deserialize<'a>>(old: &'a str, new: &'a str) -> Option<(T, T)> {
+    Some((serde_json::from_str(old).ok()?, serde_json::from_str(new).ok()?))
+}
+
+impl fmt::Display for Pair<&str> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let shown = |value: &Value| match value {
-            Value::Array(items) if !items.iter().all(Value::is_string) => {
+        let shown = |json: &str| match serde_json::from_str::<Vec<&RawValue>>(json) {
+            Ok(items) if !items.iter().all(|it| it.get().starts_with('"')) => {
                 count(items.len(), "item")
             }
-            _ => excerpt(&value.to_string()),
+            _ => excerpt(json),
         };
         match self {
             Self::Removed(_) => f.write_str("removed"),

@@ -1,7 +1,6 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
-use serde_json::Value;
 
 use super::{Answer, Answers, Ending, record::is_wording};
 use crate::diff::{
@@ -80,11 +79,11 @@ fn between(old: &Answer, new: &Answer) -> Vec<Change> {
     let mut told = BTreeSet::new();
     for (at, parts) in pair(&old.parts, &new.parts) {
         let Some((old, new)) = log.both(at, parts) else { continue };
-        match old.values(new) {
+        match old.json().zip(new.json()) {
             _ if at.is_empty() && old != new => {
                 log.add(Kind::Behavioural, at, "the figures in its text changed");
             }
-            Some((old, new)) => differences(&old, &new, at, &mut |path, values| {
+            Some((old, new)) => differences(old, new, at, &mut |path, values| {
                 let kind = value_kind(path, values);
                 if told.insert((kind, in_any_item(path))) {
                     log.add(kind, path, values);
@@ -109,11 +108,12 @@ fn ending_kind(old: &Ending, new: &Ending) -> Kind {
     }
 }
 
-fn value_kind(path: &str, values: Pair<&Value>) -> Kind {
+fn value_kind(path: &str, values: Pair<&str>) -> Kind {
+    let is_wording = |json: &str| json.starts_with('"') && is_wording(path, json);
     match values {
         Pair::Removed(_) => Kind::Breaking,
         Pair::Added(_) => Kind::Additive,
-        Pair::Both(old, new) if is_wording(path, old) && is_wording(path, new) => Kind::Cosmetic,
+        Pair::Both(old, new) if is_wording(old) && is_wording(new) => Kind::Cosmetic,
         Pair::Both(..) => Kind::Behavioural,
     }
 }

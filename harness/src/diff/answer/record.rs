@@ -72,15 +72,14 @@ impl Answer {
     }
 }
 
-/// Whether `value`, at a name or a pointer, is one of Core's sentences. A lone word is a label.
-pub(super) fn is_wording(at: &str, value: &Value) -> bool {
-    at.rsplit('/').next().is_some_and(|name| WORDING.contains(&name))
-        && value.as_str().is_some_and(|text| text.contains(' '))
+/// Whether `text`, at a name or a pointer, is one of Core's sentences. A lone word is a label.
+pub(super) fn is_wording(at: &str, text: &str) -> bool {
+    at.rsplit('/').next().is_some_and(|name| WORDING.contains(&name)) && text.contains(' ')
 }
 
 fn without_wording(at: &str, value: Value) -> Said {
     let mut blank = |name: &str, member: &mut Value| {
-        if is_wording(name, member) {
+        if member.as_str().is_some_and(|text| is_wording(name, text)) {
             *member = " ".into();
         }
     };

@@ -67,9 +67,9 @@ fn rewording(old: &Outline, new: &Outline, log: &mut Log<'_>) {
     if old.export == new.export {
         return;
     }
-    match old.export.values(&new.export) {
+    match old.export.json().zip(new.export.json()) {
         Some((old, new)) => {
-            differences(&old, &new, "", &mut |path, values| log.add(Kind::Cosmetic, path, values));
+            differences(old, new, "", &mut |path, values| log.add(Kind::Cosmetic, path, values));
         }
         None => log.add(Kind::Cosmetic, "", "a title, description, address or order changed"),
     }

@@ -105,15 +105,15 @@ fn rule(old: &Said, new: &Said, at: &str, log: &mut Log<'_>) {
     if old == new {
         return;
     }
-    match old.values(new) {
+    match old.json().zip(new.json()) {
         Some((old, new)) => {
-            differences(&old, &new, at, &mut |path, values| log.add(Kind::Breaking, path, values));
+            differences(old, new, at, &mut |path, values| log.add(Kind::Breaking, path, values));
         }
         None => log.add(Kind::Breaking, at, "its type, reference or another rule changed"),
     }
 }
 
 fn listed(choices: &[&Said]) -> String {
-    let values: Option<Vec<_>> = choices.iter().map(|it| Some(it.value()?.to_string())).collect();
+    let values: Option<Vec<_>> = choices.iter().map(|it| it.json()).collect();
     values.map_or_else(|| count(choices.len(), "value"), |values| excerpt(&values.join(", ")))
 }
