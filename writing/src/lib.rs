@@ -28,6 +28,7 @@ mod error;
 mod file;
 mod fingerprint;
 mod limits;
+mod os;
 mod pi;
 mod plan;
 mod runner;

@@ -1,11 +1,11 @@
 use std::{
-    fs::{self, File, Metadata},
+    fs::{self, File},
     path::{Path, PathBuf},
 };
 
 use process_boundary::Environment;
 
-use crate::{Code, Error};
+use crate::{Code, Error, os};
 
 const NOT_MADE: Error =
     Code::Cleanup.because("No private directory could be made. Set TMPDIR to a writable folder.");
@@ -21,8 +21,7 @@ impl Workdir {
     pub(crate) fn create(host: &Environment) -> Result<Self, Error> {
         let parent = host.get("TMPDIR").map(Path::new).filter(|path| path.is_absolute());
         let mut builder = tempfile::Builder::new();
-        #[cfg(unix)]
-        builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
+        os::keep_private(&mut builder);
         let created = builder.prefix("pi-writing-").tempdir_in(parent.unwrap_or("/tmp".as_ref()));
         // `keep` gives up tempfile's own removal, which is recursive.
         let workdir =
@@ -45,7 +44,7 @@ impl Workdir {
     /// Opens nothing, so it works when the run failed for want of descriptors.
     fn remove_if_ours_and_empty(&self) -> bool {
         let both = fs::symlink_metadata(&self.path).ok().zip(self.identity.metadata().ok());
-        both.is_some_and(|(found, ours)| is_same_file(&found, &ours))
+        both.is_some_and(|(found, ours)| os::is_same_file(&found, &ours))
             && fs::remove_dir(&self.path).is_ok()
     }
 }
@@ -54,17 +53,4 @@ impl Drop for Workdir {
     fn drop(&mut self) {
         self.remove_if_ours_and_empty();
     }
-}
-
-#[cfg(unix)]
-fn is_same_file(a: &Metadata, b: &Metadata) -> bool {
-    use std::os::unix::fs::MetadataExt;
-
-    (a.dev(), a.ino()) == (b.dev(), b.ino())
-}
-
-/// No run gets this far on another system.
-#[cfg(not(unix))]
-fn is_same_file(_: &Metadata, _: &Metadata) -> bool {
-    false
 }

@@ -7,6 +7,7 @@ mod config;
 mod core;
 mod find;
 mod library;
+mod os;
 mod output;
 mod rank;
 mod read_pdf;

@@ -17,20 +17,11 @@ const MAX_HEAP_BYTES: usize = 256 * 1024 * 1024;
 
 pub(super) fn main(heap: &Cap<System>) -> ExitCode {
     heap.set_limit(MAX_HEAP_BYTES).expect("next to nothing has been allocated");
-    #[cfg(unix)]
-    forbid_core_dump();
+    // Passing the limit aborts, and a dump would write the resume to disk.
+    super::os::forbid_core_dump();
     // The parser panics on much that it does not know, and the message may quote the file.
     panic::set_hook(Box::new(|_| process::exit(INVALID.into())));
     copy_text().map_or_else(ExitCode::from, |()| ExitCode::SUCCESS)
-}
-
-/// Passing the limit aborts, and a dump would write the resume to disk.
-#[cfg(unix)]
-fn forbid_core_dump() {
-    use rustix::process::{Resource, Rlimit, setrlimit};
-
-    // Lowering a limit needs no privilege.
-    let _ = setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
 }
 
 fn copy_text() -> Result<(), u8> {

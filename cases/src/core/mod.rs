@@ -19,6 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use self::{
     call::{Call, Format},
     data::Data,
+    found::as_case,
     input::{Input, Pad},
 };
 

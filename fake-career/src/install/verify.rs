@@ -6,7 +6,7 @@ use career_matrix::{Release, Target};
 use serde_json::Value;
 
 use super::native;
-use crate::{Answer, stage};
+use crate::{Answer, os, stage};
 
 /// A code without its `CAREER_NPM_` prefix.
 type Verified<T = ()> = Result<T, &'static str>;
@@ -69,11 +69,7 @@ fn verify(script: &Path, release: &Release, target: &str) -> Verified {
 
     let metadata = fs::symlink_metadata(&path).map_err(|_| "BINARY_MISSING")?;
     require(metadata.is_file(), "BINARY_TYPE_INVALID")?;
-    #[cfg(unix)]
-    require(
-        std::os::unix::fs::MetadataExt::mode(&metadata) & 0o7777 == 0o755,
-        "BINARY_MODE_MISMATCH",
-    )?;
+    require(os::mode(&metadata).is_none_or(|mode| mode == 0o755), "BINARY_MODE_MISMATCH")?;
     compare(&provenance, &truth, &[("/executable/size_bytes", "BINARY_SIZE_MISMATCH")])?;
     require(
         binary.starts_with(&native::binary(target)[..native::HEADER_BYTES]),

@@ -85,3 +85,7 @@ pub fn set_executable(_: &Path, _: bool) -> io::Result<()> {
 pub(crate) fn node_prefix(node: &Path) -> &Path {
     node.parent().unwrap_or(node)
 }
+
+pub(crate) fn mode(_: &std::fs::Metadata) -> Option<u32> {
+    None
+}

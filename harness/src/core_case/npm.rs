@@ -4,7 +4,7 @@ use anyhow::{Context, ensure};
 use career_adapter::{CancellationToken, Career};
 use career_matrix::Release;
 
-use crate::package_case::manifest_in;
+use crate::package_case::Manifest;
 
 /// Has the adapter's own acquisition fetch `release`, and returns the launcher's folder.
 pub(super) async fn acquire(release: Release, registry: Option<&str>) -> anyhow::Result<PathBuf> {
@@ -16,8 +16,7 @@ pub(super) async fn acquire(release: Release, registry: Option<&str>) -> anyhow:
     }
     let acquired = builder.build().acquire(CancellationToken::new()).await;
     let launcher = acquired.with_context(|| format!("npm could not supply {wanted}"))?;
-    let supplied = manifest_in(&launcher).map(|mut manifest| manifest["version"].take());
-    let supplied = supplied.unwrap_or_default();
-    ensure!(supplied == version, "npm supplied version {supplied} in place of {wanted}");
+    let supplied = Manifest::of(&launcher).and_then(|it| it.version).unwrap_or_default();
+    ensure!(supplied == version, "npm supplied version {supplied:?} in place of {wanted}");
     Ok(launcher)
 }

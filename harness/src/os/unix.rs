@@ -1,5 +1,10 @@
 pub(crate) use std::os::unix::fs::symlink;
-use std::{io, os::unix::fs::MetadataExt, path::Path};
+use std::{
+    fs::{self, Metadata, Permissions},
+    io,
+    os::unix::fs::{MetadataExt, PermissionsExt},
+    path::Path,
+};
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
@@ -18,6 +23,14 @@ pub(crate) fn allow_many_open_files() {
 /// A file here can be removed or renamed whoever has it open.
 pub(crate) fn is_in_use(_: &io::Error) -> bool {
     false
+}
+
+pub(crate) fn mode(file: &Metadata) -> Option<u32> {
+    Some(file.mode() & 0o7777)
+}
+
+pub(crate) fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
+    fs::set_permissions(path, Permissions::from_mode(mode))
 }
 
 /// Whether only its owner can enter `folder`.

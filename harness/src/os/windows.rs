@@ -1,4 +1,4 @@
-use std::{io, path::Path};
+use std::{fs::Metadata, io, path::Path};
 
 use windows_sys::Win32::Foundation::{
     ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION, ERROR_USER_MAPPED_FILE,
@@ -6,6 +6,14 @@ use windows_sys::Win32::Foundation::{
 
 pub(crate) fn symlink(_: &Path, _: &Path) -> io::Result<()> {
     Err(io::Error::other("a symbolic link needs rights that most Windows users lack"))
+}
+
+pub(crate) fn mode(_: &Metadata) -> Option<u32> {
+    None
+}
+
+pub(crate) fn set_mode(_: &Path, _: u32) -> io::Result<()> {
+    Err(io::Error::other("a file has no mode on Windows"))
 }
 
 /// Windows sets no limit that a run could reach.

@@ -7,7 +7,10 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::Install;
-use crate::core_case::{Halt, Judged, ensure, excerpt, miss};
+use crate::{
+    core_case::{Halt, Judged, ensure, excerpt, miss},
+    os,
+};
 
 const REQUIREMENT: &str = "PKG-2";
 
@@ -28,7 +31,9 @@ pub(super) fn judge(aspect: &Aspect, install: &Install) -> Judged {
             ensure!(metadata.is_file(), REQUIREMENT, "a regular file", seen);
             Ok(())
         }
-        Aspect::Mode => as_claimed("mode", json!(mode(&metadata))),
+        Aspect::Mode => {
+            as_claimed("mode", json!(os::mode(&metadata).map(|it| format!("{it:04o}"))))
+        }
         Aspect::Size => as_claimed("size_bytes", json!(bytes()?.len())),
         Aspect::Sha256 => as_claimed("sha256", json!(hex::encode(Sha256::digest(bytes()?)))),
         Aspect::Format => {
@@ -54,16 +59,6 @@ pub(super) fn judge(aspect: &Aspect, install: &Install) -> Judged {
             Ok(())
         }
     }
-}
-
-#[cfg(unix)]
-fn mode(metadata: &fs::Metadata) -> Option<String> {
-    Some(format!("{:04o}", std::os::unix::fs::MetadataExt::mode(metadata) & 0o7777))
-}
-
-#[cfg(not(unix))]
-fn mode(_: &fs::Metadata) -> Option<String> {
-    None
 }
 
 /// The container and the processor that a 64-bit little-endian executable's header names.

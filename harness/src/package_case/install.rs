@@ -11,6 +11,7 @@ use career_cases::package::Part;
 use career_matrix::{Release, Target, Version};
 use fake_career::{Faults, Stage};
 use process_boundary::{Bounds, CancellationToken, Environment, NodeError, real_node};
+use serde::{Deserialize, de::IgnoredAny};
 use serde_json::Value;
 
 use crate::core_case::{Halt, Judged, Start, miss};
@@ -52,9 +53,21 @@ fn find_native(folder: &Path, name: &str) -> Option<PathBuf> {
     candidates.find(|package| package.is_dir())
 }
 
-/// The `package.json` in `folder`, if it has a readable one.
-pub(crate) fn manifest_in(folder: &Path) -> Option<Value> {
-    serde_json::from_slice(&read(&folder.join(MANIFEST), MAX_MANIFEST_BYTES).ok()?).ok()
+/// What a package says that it is.
+#[derive(Deserialize)]
+pub(crate) struct Manifest {
+    name: Option<String>,
+    pub version: Option<String>,
+    career_native: Option<IgnoredAny>,
+}
+
+impl Manifest {
+    /// The `package.json` in `folder`, if it has a readable one.
+    pub(crate) fn of(folder: &Path) -> Option<Self> {
+        let bytes = read(&folder.join(MANIFEST), MAX_MANIFEST_BYTES).ok()?;
+        // By way of a value, since a repeated key is for a case to report.
+        Self::deserialize(serde_json::from_slice::<Value>(&bytes).ok()?).ok()
+    }
 }
 
 impl Install {
@@ -69,18 +82,18 @@ impl Install {
         let (folder, manifest) = [folder.to_owned(), modules.join(launcher), modules.join(&native)]
             .into_iter()
             .find_map(|folder| {
-                let manifest = manifest_in(&folder)?;
+                let manifest = Manifest::of(&folder)?;
                 let is_ours =
-                    manifest["name"] == **launcher || manifest.get("career_native").is_some();
+                    manifest.name.as_ref() == Some(launcher) || manifest.career_native.is_some();
                 is_ours.then_some((folder, manifest))
             })
             .with_context(|| {
                 format!("it holds no readable package.json of {launcher} or {native}")
             })?;
-        let version = manifest["version"].as_str().and_then(|text| text.parse().ok());
+        let version = manifest.version.and_then(|text| text.parse().ok());
         let version = version.context("its package.json has no valid version")?;
         let folder = dunce::canonicalize(folder)?;
-        let install = if manifest["name"] == **launcher {
+        let install = if manifest.name.as_ref() == Some(launcher) {
             let absent = || format!("its native package {native} is not installed");
             let native = find_native(&folder, &native).with_context(absent)?;
             let node = node().await.context("its launcher needs Node")?;

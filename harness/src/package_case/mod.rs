@@ -10,7 +10,7 @@ mod tamper;
 use career_cases::{core::Call, package::PackageCheck};
 use career_matrix::Operation;
 
-pub(crate) use self::install::{Install, manifest_in};
+pub(crate) use self::install::{Install, Manifest};
 use crate::core_case::{Core, Halt, Judged};
 
 pub(crate) async fn judge(core: &Core, check: &PackageCheck) -> Judged {

@@ -12,7 +12,10 @@ use process_boundary::Ending;
 use walkdir::WalkDir;
 
 use super::Install;
-use crate::core_case::{Core, Halt, Judged, ensure, excerpt};
+use crate::{
+    core_case::{Core, Halt, Judged, ensure, excerpt},
+    os,
+};
 
 pub(super) async fn judge(tamper: &Tamper, core: &Core, install: &Install) -> Judged {
     let mut launcher = install.launcher()?.clone();
@@ -79,17 +82,11 @@ fn apply(damage: &Damage, path: &Path) -> io::Result<()> {
         Damage::Flip(offset) => rewrite(&|bytes| {
             bytes.get_mut(*offset).map(|byte| *byte ^= 1).ok_or("it is too short".into())
         }),
-        #[cfg(unix)]
-        Damage::Mode(mode) => {
-            fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(*mode))
-        }
-        #[cfg(unix)]
+        Damage::Mode(mode) => os::set_mode(path, *mode),
         Damage::Symlink => {
             let moved = path.with_added_extension("moved");
             fs::rename(path, &moved)?;
-            std::os::unix::fs::symlink(moved, path)
+            os::symlink(&moved, path)
         }
-        #[cfg(not(unix))]
-        Damage::Mode(_) | Damage::Symlink => Err(io::ErrorKind::Unsupported.into()),
     }
 }
