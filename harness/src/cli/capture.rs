@@ -31,18 +31,18 @@ impl Capture {
             let capture = diff::Capture::of(&opener.open(&self.core).await?, suite).await;
             capture.with_context(|| format!("cannot capture {}", self.core))
         })?;
-        let files = capture.files(&self.dir)?;
+        let texts = capture.files(&self.dir)?;
         // People edit a release file by hand. Both are checked before either is written.
-        for (path, text) in &files {
+        for (path, text) in &texts {
             let may_write = self.force || is_vacant_or_holds(path, text);
             ensure!(may_write, "{} holds something else; --force replaces it", path.display());
         }
-        for (path, text) in &files {
+        for (path, text) in &texts {
             files::replace(path, text)?;
             say("wrote", &path.to_string_lossy());
         }
         capture.notes.iter().for_each(|note| say("note:", note));
-        say("next:", &self.run_command(&files[0].0));
+        say("next:", &self.run_command(&texts[0].0));
         Ok(ExitCode::SUCCESS)
     }
 

@@ -17,8 +17,8 @@ trials! {
     a_closed_stdout_does_not_change_the_verdict,
     #[cfg(unix)]
     ctrl_c_ends_every_process,
-    // It takes half a minute.
     ; ignored:
+    // It takes half a minute.
     a_hang_is_waited_out_and_named,
 }
 
