@@ -1,4 +1,4 @@
-//! Failures that are on record: in a user's [`file`], or as the known defects of a release.
+//! Failures that are on record: in a user's [`mod@file`], or as the known defects of a release.
 //!
 //! A record excuses a case only while the case fails in just the way that it says. One that has
 //! gone stale fails the run, so that the record can be trusted.
