@@ -9,7 +9,7 @@ pub fn catalog(text: &str, release: &Release) -> Result<(), Error> {
     let flaw = match json::exact::<Catalog>(text) {
         None => "The executable did not print a Career Core catalog. Check what it is.",
         Some(catalog) if catalog.core_version != release.version.to_string() => {
-            "The executable is another version of Career Core. Install the expected release, or select this one."
+            "The executable is another version of Career Core. Install the expected release, or select this one (--release)."
         }
         // The release's descriptors are distinct, so finding each in a list as long makes them equal.
         Some(Catalog { operations, .. })
