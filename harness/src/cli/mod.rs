@@ -78,9 +78,18 @@ pub fn main() -> ExitCode {
         Command::Driver => serve_driver(),
     };
     outcome.unwrap_or_else(|error| {
-        let _ = writeln!(io::stderr(), "error: {}", printable(&format!("{error:#}")));
+        let _ = writeln!(io::stderr(), "error: {}", printable(&explain(&error)));
         ExitCode::from(TROUBLE)
     })
+}
+
+/// When the system runs short, whatever we were doing at the time is not to blame.
+fn explain(error: &anyhow::Error) -> String {
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
+    match causes.find(|cause| process_boundary::is_exhaustion(cause)) {
+        Some(cause) => format!("{cause}; raise the system's limit, or run fewer --jobs"),
+        None => format!("{error:#}"),
+    }
 }
 
 impl From<Verdict> for ExitCode {

@@ -12,4 +12,6 @@ use self::unix as system;
 use self::windows as system;
 
 pub(crate) use machine::machine;
-pub(crate) use system::{allow_many_open_files, is_in_use, is_private, mode, set_mode, symlink};
+pub(crate) use system::{
+    allow_many_open_files, is_in_use, is_private, mode, most_open_files, set_mode, symlink,
+};

@@ -8,14 +8,18 @@ use std::{
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
-/// Lifts the soft limit on open files, which macOS sets too low for a worker on each of a few cores.
-pub(crate) fn allow_many_open_files() {
+/// How many files a run may have open, once it has asked.
+pub(crate) fn most_open_files() -> u64 {
     // macOS refuses much more, even where the hard limit is infinite.
     const ENOUGH: u64 = 8192;
 
+    getrlimit(Resource::Nofile).maximum.unwrap_or(ENOUGH).min(ENOUGH)
+}
+
+/// Lifts the soft limit on open files, which macOS sets too low for a worker on each of a few cores.
+pub(crate) fn allow_many_open_files() {
     let limit = getrlimit(Resource::Nofile);
-    let wanted = limit.maximum.unwrap_or(ENOUGH).min(ENOUGH);
-    let current = limit.current.map(|current| current.max(wanted));
+    let current = limit.current.map(|current| current.max(most_open_files()));
     // A run that does then run out says so.
     let _ = setrlimit(Resource::Nofile, Rlimit { current, ..limit });
 }

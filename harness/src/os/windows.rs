@@ -17,6 +17,10 @@ pub(crate) fn set_mode(_: &Path, _: u32) -> io::Result<()> {
 }
 
 /// Windows sets no limit that a run could reach.
+pub(crate) fn most_open_files() -> u64 {
+    u64::MAX
+}
+
 pub(crate) fn allow_many_open_files() {}
 
 /// Whether a change failed because the file is open elsewhere, or still mapped as a program.

@@ -10,14 +10,21 @@ use career_cases::{Body, Case};
 use fake_career::Action;
 
 use super::{Session, Worker};
-use crate::report::{CaseResult, Check, Status};
+use crate::{
+    os,
+    report::{CaseResult, Check, Status},
+};
 
 /// After this many driver faults and no pass, the driver is broken and the rest would only repeat it.
 const HOPELESS: usize = 12;
 
+/// What a worker has open at the most, and what the rest of a run has.
+const FILES_A_JOB: u64 = 20;
+
 /// Cases spend most of their time waiting for processes and timers, so there are several a core.
 pub(crate) fn default_jobs() -> usize {
-    (thread::available_parallelism().map_or(1, NonZero::get) * 8).min(32)
+    let room = (os::most_open_files() / FILES_A_JOB).saturating_sub(1).clamp(1, 32);
+    (thread::available_parallelism().map_or(1, NonZero::get) * 8).min(room as usize)
 }
 
 /// Runs `cases` on `jobs` workers. Each result goes to `on_result` as it comes, on this thread.
@@ -42,9 +49,7 @@ pub(crate) fn run_all(
                     .try_for_each(|case| sender.send(Ok(worker.run(case, session)?)).ok()),
                 Err(error) => sender.send(Err(error)).ok(),
             };
-            thread::Builder::new()
-                .spawn_scoped(scope, work)
-                .context("cannot start a worker; try fewer --jobs")?;
+            thread::Builder::new().spawn_scoped(scope, work).context("cannot start a worker")?;
         }
         drop(sender);
         let (mut passed, mut faults) = (false, 0);

@@ -5,7 +5,7 @@ use std::{
     time::Duration,
 };
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use career_cases::Suite;
 use career_matrix::Release;
 use process_boundary::CancellationToken;
@@ -18,6 +18,7 @@ use crate::{
     driver::{Connection, DriverCommand},
     host::Host,
     known_failures::KnownFailures,
+    os,
     protocol::Hello,
     text::excerpt,
 };
@@ -25,6 +26,9 @@ use crate::{
 /// How long a driver may take to say hello, to read a line or to exit. Many start at once, and
 /// some must compile themselves first.
 const DRIVER_PATIENCE: Duration = Duration::from_secs(20);
+
+/// A driver inherits our limit. With less, its adapter would be blamed for running out.
+const LEAST_OPEN_FILES: u64 = 64;
 
 /// What every case of a run shares. Dropping it removes all that the run put on disk.
 pub(crate) struct Session {
@@ -47,7 +51,12 @@ impl Session {
         suite: &Suite,
         interrupted: CancellationToken,
     ) -> Result<Self> {
-        crate::os::allow_many_open_files();
+        let files = os::most_open_files();
+        ensure!(
+            files >= LEAST_OPEN_FILES,
+            "a run needs a limit of at least {LEAST_OPEN_FILES} open files, and it is {files}"
+        );
+        os::allow_many_open_files();
         let opening = Self::negotiate(options, suite, interrupted.clone());
         super::runtime()?
             .block_on(interrupted.run_until_cancelled(opening))

@@ -25,7 +25,7 @@ impl Worker {
                 env::temp_dir().display()
             )
         })?;
-        let runtime = super::runtime().context("cannot start a worker; try fewer --jobs")?;
+        let runtime = super::runtime().context("cannot start a worker")?;
         let worker = Self { runtime, master };
         worker.rehearse(session).map(|()| worker)
     }

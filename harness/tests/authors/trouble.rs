@@ -14,6 +14,8 @@ trials! {
     what_is_missing_is_named,
     a_crash_is_shown_with_the_drivers_last_words,
     an_unusable_temp_folder_is_named,
+    #[cfg(unix)]
+    few_descriptors_mean_fewer_jobs_or_are_named,
     a_closed_stdout_does_not_change_the_verdict,
     #[cfg(unix)]
     ctrl_c_ends_every_process,
@@ -72,6 +74,17 @@ async fn an_unusable_temp_folder_is_named() {
     let mut command = command(&temp, &["utf8/"]);
     command.envs(["TMPDIR", "TMP", "TEMP"].map(|name| (name, temp.path("file"))));
     Ran::of(&mut command).expect(2, "set TMPDIR");
+}
+
+#[cfg(unix)]
+async fn few_descriptors_mean_fewer_jobs_or_are_named() {
+    let limited = |files: u32, options: &str| {
+        let script = format!("ulimit -n {files} && exec \"$0\" run utf8/ {options}");
+        Ran::of(Command::new("/bin/sh").args(["-c", &script, HARNESS]))
+    };
+    limited(63, "").expect(2, "at least 64 open files");
+    limited(64, "").expect(0, "PASS");
+    limited(64, "--jobs 32").expect(2, "Too many open files");
 }
 
 async fn a_closed_stdout_does_not_change_the_verdict() {
