@@ -10,11 +10,17 @@ const EXTENSION: &str = "pi-career.json";
 const MAX_FILE_BYTES: u64 = 16_384;
 
 /// Other members are not looked at: a flaw in one is no reason to score a variant as an original.
+/// A tagged enum would parse them all.
 #[derive(Deserialize)]
-#[serde(tag = "schema_version")]
-enum Sidecar {
+struct Sidecar {
+    schema_version: Schema,
+    kind: Kind,
+}
+
+#[derive(Deserialize)]
+enum Schema {
     #[serde(rename = "pi.career.assisted_variant_meta.v1")]
-    V1 { kind: Kind },
+    V1,
 }
 
 #[derive(Deserialize)]
@@ -44,7 +50,9 @@ fn check(sidecar: &Path) -> Result<(), Cause> {
 /// Fails if the sidecar marks a variant, or may do so.
 fn judge(sidecar: Result<String, Cause>) -> Result<(), Cause> {
     match sidecar.map(|json| serde_json::from_str(&json)) {
-        Ok(Ok(Sidecar::V1 { kind: Kind::AssistedVariant })) => Err(Cause::AssistedVariant),
+        Ok(Ok(Sidecar { schema_version: Schema::V1, kind: Kind::AssistedVariant })) => {
+            Err(Cause::AssistedVariant)
+        }
         Err(Cause::Unreadable(error)) => Err(Cause::UnreadableSidecar(error)),
         _ => Ok(()),
     }

@@ -56,8 +56,9 @@ async fn a_file_that_cannot_be_used_is_listed_with_its_cause() {
 
 async fn an_assisted_variant_is_not_an_original() {
     let folder = Folder::new();
-    let mark =
-        r#"{"schema_version":"pi.career.assisted_variant_meta.v1","kind":"assisted_variant"}"#;
+    // JavaScript writes such a label for a text that was cut inside an emoji.
+    let mark = r#"{"schema_version":"pi.career.assisted_variant_meta.v1",
+        "kind":"assisted_variant","label":"\ud83d"}"#;
     folder.write("cv.v2.md", RESUME);
     folder.write("cv.v2.pi-career.json", format!("\u{feff}{mark}"));
     let original = folder.write("cv.md", RESUME);
