@@ -17,6 +17,7 @@ trials! {
     a_cancelled_request_ends_its_core,
     the_end_of_the_connection_ends_the_waiting_core,
     #[cfg(unix)] sigterm_ends_a_running_core,
+    #[cfg(target_os = "linux")] a_lack_of_descriptors_is_not_blamed_on_the_resume,
     #[cfg(target_os = "linux")] two_results_of_32_mib_hold_under_80_mib,
 }
 
@@ -139,6 +140,22 @@ async fn sigterm_ends_a_running_core() {
     kill_process(server, Signal::TERM).unwrap();
     assert_eq!(client.server.wait().await.unwrap().code(), Some(1));
     world.until_core_is_gone().await;
+}
+
+#[cfg(target_os = "linux")]
+async fn a_lack_of_descriptors_is_not_blamed_on_the_resume() {
+    use rustix::process::{Pid, Resource, Rlimit, getrlimit, prlimit};
+
+    let world = World::honest();
+    let mut client = Client::connect(&world, &["--transient"]).await;
+    let resume = client.context().await;
+    let server = Pid::from_raw(client.server.id().unwrap().cast_signed());
+    let usual = getrlimit(Resource::Nofile);
+
+    prlimit(server, Resource::Nofile, Rlimit { current: Some(0), ..usual }).unwrap();
+    assert_eq!(client.run(analyze(&resume)).await.0["code"], "process_failure");
+    prlimit(server, Resource::Nofile, usual).unwrap();
+    assert_eq!(client.run(analyze(&resume)).await.0["command"], "analyze");
 }
 
 #[cfg(target_os = "linux")]
