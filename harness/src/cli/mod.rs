@@ -24,7 +24,7 @@ use clap::{
     Parser, Subcommand,
     builder::{PossibleValuesParser, TypedValueParser},
 };
-use process_boundary::CancellationToken;
+use process_boundary::{CancellationToken, SpawnError};
 
 use crate::{driver, report::Verdict, text::printable};
 
@@ -44,7 +44,6 @@ struct Cli {
 }
 
 #[derive(Subcommand)]
-#[command(defer = true)]
 enum Command {
     /// Run the cases and give a verdict
     Run(Box<run::Run>),
@@ -67,7 +66,12 @@ enum Command {
 
 /// Runs the `career-conformance` command.
 pub fn main() -> ExitCode {
-    let outcome = match Cli::parse().command {
+    let command = Cli::parse().command;
+    let remedy = match command {
+        Command::Run(_) => "raise the system's limit, or run fewer --jobs",
+        _ => "raise the system's limit",
+    };
+    let outcome = match command {
         Command::Run(run) => run.execute(),
         Command::List(list) => list.execute(),
         Command::Stage(stage) => stage.execute(),
@@ -78,18 +82,21 @@ pub fn main() -> ExitCode {
         Command::Driver => serve_driver(),
     };
     outcome.unwrap_or_else(|error| {
-        let _ = writeln!(io::stderr(), "error: {}", printable(&explain(&error)));
+        let text = match shortage(&error) {
+            Some(cause) => format!("{cause}; {remedy}"),
+            None => format!("{error:#}"),
+        };
+        let _ = writeln!(io::stderr(), "error: {}", printable(&text));
         ExitCode::from(TROUBLE)
     })
 }
 
 /// When the system runs short, whatever we were doing at the time is not to blame.
-fn explain(error: &anyhow::Error) -> String {
-    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<io::Error>());
-    match causes.find(|cause| process_boundary::is_exhaustion(cause)) {
-        Some(cause) => format!("{cause}; raise the system's limit, or run fewer --jobs"),
-        None => format!("{error:#}"),
-    }
+fn shortage(error: &anyhow::Error) -> Option<&io::Error> {
+    error.chain().find_map(|cause| match cause.downcast_ref() {
+        Some(SpawnError::Exhausted(cause)) => Some(cause),
+        _ => cause.downcast_ref().filter(|cause| process_boundary::is_exhaustion(cause)),
+    })
 }
 
 impl From<Verdict> for ExitCode {
@@ -122,4 +129,16 @@ fn interruption() -> Result<CancellationToken> {
         });
     })?;
     Ok(token.recv()??)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A flattened struct's doc comment can take its place.
+    #[test]
+    fn a_subcommands_help_opens_with_its_own_summary() {
+        let help = Cli::try_parse_from(["career-conformance", "run", "--help"]).err().unwrap();
+        assert!(help.to_string().starts_with("Run the cases"), "{help}");
+    }
 }
