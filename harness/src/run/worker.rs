@@ -1,8 +1,13 @@
-use std::{env, fs, io, path::Path, process::Command, time::Instant};
+use std::{
+    env, fs,
+    path::Path,
+    time::{Duration, Instant},
+};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use career_cases::{Body, Case};
 use fake_career::{Faults, Master, Stage};
+use process_boundary::{Bounds, Environment, Program};
 use tokio::runtime::Runtime;
 
 use super::Session;
@@ -10,6 +15,9 @@ use crate::{
     adapter_case, core_case, package_case,
     report::{CaseResult, Judgement},
 };
+
+/// A virus scanner can hold up the first start of a program for many seconds.
+const FIRST_START: Duration = Duration::from_secs(60);
 
 /// Runs one case at a time, with a copy of the fake that no other worker links to.
 pub(crate) struct Worker {
@@ -27,21 +35,26 @@ impl Worker {
         })?;
         let runtime = super::runtime().context("cannot start a worker")?;
         let worker = Self { runtime, master };
-        worker.rehearse(session).map(|()| worker)
+        worker.runtime.block_on(worker.rehearse(session)).with_context(|| {
+            format!(
+                "cannot run the fake in {}; set TMPDIR to a folder that allows programs and hard links",
+                env::temp_dir().display()
+            )
+        })?;
+        Ok(worker)
     }
 
     /// Checks that a staged fake can run at all, since otherwise every case would blame the adapter.
     /// Windows also scans a program when it first runs, which must not happen inside a case.
-    fn rehearse(&self, session: &Session) -> Result<()> {
-        let rehearsal = || -> io::Result<_> {
-            let stage = Stage::at(&session.fresh_path(), self.master.clone())?;
-            Command::new(stage.core(Faults::default())?).arg("--version").output()?;
-            stage.journal().processes()?.pop().ok_or(io::Error::other("it wrote no journal"))
-        };
-        rehearsal().map(drop).with_context(|| {
-            let folder = env::temp_dir();
-            format!("cannot run the fake in {}; set TMPDIR to a folder that allows programs and hard links", folder.display())
-        })
+    async fn rehearse(&self, session: &Session) -> Result<()> {
+        let stage = Stage::at(&session.fresh_path(), self.master.clone())?;
+        let environment = Environment::of_this_process().allowing(Environment::SYSTEM);
+        let fake = Program::new(stage.core(Faults::default())?).arg("--version").env(&environment);
+        let bounds = Bounds::within(session.setting.scaled(FIRST_START));
+        fake.spawn()?.run(&[], bounds, &session.interrupted).await;
+        let has_run = !stage.journal().processes()?.is_empty();
+        ensure!(has_run || session.interrupted.is_cancelled(), "it wrote no journal");
+        Ok(())
     }
 
     /// `None` if the run was interrupted.
