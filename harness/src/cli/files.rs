@@ -35,7 +35,11 @@ pub(super) fn replace(path: &Path, text: &str) -> Result<()> {
         let folder = path.with_file_name("");
         fs::create_dir_all(&folder)?;
         let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-        old.map_or(Ok(()), |old| file.as_file().set_permissions(old.permissions()))?;
+        // Some mounts give every file the same permissions, and refuse to set any.
+        let given = file.as_file().metadata()?.permissions();
+        if let Some(kept) = old.map(|old| old.permissions()).filter(|kept| *kept != given) {
+            file.as_file().set_permissions(kept)?;
+        }
         file.write_all(text.as_bytes())?;
         file.persist(path).map(drop).map_err(|error| error.error)
     };

@@ -48,9 +48,7 @@ pub(crate) fn updated(
         let is_mended = !is_shared && seen.as_ref().is_some_and(Symptoms::is_empty);
         let comments = table.decor().prefix().and_then(RawString::as_str).unwrap_or("\n");
         if is_mended || suite.get(&entry.case).is_none() {
-            // A comment with a blank line after it is not this entry's own.
-            let heading = comments.rfind("\n\n").map(|end| &comments[..=end]);
-            headings.extend(heading.filter(|text| text.contains('#')));
+            headings.extend(heading(comments));
             continue;
         }
         let comments = mem::take(&mut headings) + comments;
@@ -76,6 +74,13 @@ pub(crate) fn updated(
     document["failure"] = Item::ArrayOfTables(kept);
     document.set_trailing(headings + document.trailing().as_str().unwrap_or_default());
     Ok(document.to_string())
+}
+
+/// The comments up to the last blank line, which are not the next entry's own.
+fn heading(comments: &str) -> Option<String> {
+    let lines: Vec<_> = comments.split_inclusive('\n').collect();
+    let blank = lines.iter().rposition(|line| line.ends_with('\n') && line.trim().is_empty())?;
+    Some(lines[..blank].concat()).filter(|text| text.contains('#'))
 }
 
 /// The file without its entries, and each entry with the table that it is written as.

@@ -120,7 +120,7 @@ async fn writing_keeps_what_the_run_does_not_contradict() {
 
 async fn a_comment_goes_only_with_its_own_entry() {
     let (folder, ..) = recorded();
-    edit(&folder, "[[failure]]", "# Section.\n\n# Own.\n[[failure]]");
+    edit(&folder, "[[failure]]", "# Section.\n \t\n# Own.\n[[failure]]");
     let remarked = format!("{} # Why?\n", folder.read(FILE).trim_end());
     folder.write(FILE, &remarked);
     folder.run(&with(&failing("cancelled"), WRITING));
