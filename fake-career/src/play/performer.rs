@@ -51,7 +51,8 @@ impl Performer {
         }
         actions.iter().try_for_each(|action| self.act(action))?;
         self.read_document()?;
-        if self.answer()?.stdout.len() > os::PIPE_BYTES {
+        let Answer { stdout, stderr, .. } = self.answer()?;
+        if stdout.len().max(stderr.len()) > os::PIPE_BYTES {
             self.watchdog.wake()?;
         }
         if self.stdin.is_none() {
