@@ -13,6 +13,7 @@ use proptest::{
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+pub use super::found::as_case;
 use super::{Data, Input};
 use crate::CANARY;
 

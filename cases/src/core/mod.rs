@@ -19,7 +19,6 @@ use serde::{Deserialize, Serialize};
 pub use self::{
     call::{Call, Format},
     data::Data,
-    found::as_case,
     input::{Input, Pad},
 };
 

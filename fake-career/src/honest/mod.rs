@@ -60,7 +60,7 @@ pub fn output_write_failed(release: &Release, args: &[OsString]) -> Answer {
 }
 
 /// The operation whose words start `args`, whatever follows them.
-pub(crate) fn operation_of(release: &Release, args: &[OsString]) -> Option<Operation> {
+pub fn operation_of(release: &Release, args: &[OsString]) -> Option<Operation> {
     command_line::descriptor(release, args).map(|descriptor| descriptor.operation_id.clone())
 }
 

@@ -2,7 +2,7 @@
 
 use std::num::NonZero;
 
-use career_cases::core::{Call, Expect, Input, as_case, generate};
+use career_cases::core::{Call, Expect, Input, generate};
 use proptest::strategy::{Strategy, ValueTree};
 
 use super::{Core, Halt, Judged};
@@ -45,7 +45,8 @@ pub(super) async fn judge(
         if let Some(failure) = attempt(tree.current()).await {
             let (call, mut halt) = shrink(core, &mut tree, failure, attempt).await;
             if let Halt::Missed { requirement, seen, .. } = &mut halt {
-                *seen += &format!("; as a case file: {}", as_case(&call, requirement, seed));
+                *seen +=
+                    &format!("; as a case file: {}", generate::as_case(&call, requirement, seed));
             }
             return Err(halt);
         }

@@ -137,12 +137,12 @@ impl CaseResult {
     }
 
     /// Whether the case was played and judged.
-    pub(crate) fn has_run(&self) -> bool {
+    pub fn has_run(&self) -> bool {
         matches!(self.status, Status::Passed | Status::Failed | Status::KnownFailure)
     }
 
     /// Whether the case applies here, and yet was not judged.
-    pub(super) fn is_left_open(&self) -> bool {
+    pub fn is_left_open(&self) -> bool {
         matches!(self.status, Status::Unsupported | Status::Error)
     }
 
@@ -165,7 +165,7 @@ impl CaseResult {
     }
 
     /// Whether it makes the verdict `fail`.
-    pub(crate) fn fails_the_run(&self, strict: bool) -> bool {
+    pub fn fails_the_run(&self, strict: bool) -> bool {
         match self.status {
             Status::Failed => {
                 self.level.counts(strict) || self.findings.iter().any(|it| it.level.counts(strict))

@@ -46,7 +46,7 @@ pub enum Standing {
 
 impl Coverage {
     /// Every requirement that `cases` cover or break, in the contract's order.
-    pub(super) fn of<'r>(cases: impl IntoIterator<Item = &'r CaseResult>) -> Vec<Self> {
+    pub fn of<'r>(cases: impl IntoIterator<Item = &'r CaseResult>) -> Vec<Self> {
         let mut touching = HashMap::<_, Vec<_>>::new();
         for case in cases {
             case.touched().for_each(|id| touching.entry(id).or_default().push(case));
@@ -92,7 +92,7 @@ fn breach(requirement: &Requirement, case: &CaseResult) -> Option<Level> {
 
 impl Standing {
     /// In words.
-    pub(super) fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::Holds => "holds",
             Self::PartlyTested => "partly tested",

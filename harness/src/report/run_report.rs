@@ -136,7 +136,7 @@ impl Report {
     }
 
     /// The cases with this status.
-    pub(crate) fn with_status(&self, status: Status) -> impl Iterator<Item = &CaseResult> {
+    pub fn with_status(&self, status: Status) -> impl Iterator<Item = &CaseResult> {
         self.cases.iter().filter(move |case| case.status == status)
     }
 
@@ -162,7 +162,7 @@ impl Report {
     }
 
     /// What this run leaves open, each as a phrase.
-    pub(super) fn not_certified(&self) -> Vec<String> {
+    pub fn not_certified(&self) -> Vec<String> {
         let mut gaps = Vec::new();
         if !self.filters.is_empty() {
             gaps.push(format!("the cases outside {}", excerpt(&self.filters.join(", "))));
