@@ -3,6 +3,7 @@
 //! `cargo bench --bench adapters -- [--core CAREER] [--adapter 'DRIVER ARGS'] [--rounds N]`
 //!
 //! The rows for a real Core need `--core`, and the rows for a launcher need `node` on `PATH`.
+//! Relative paths start at the repository's root.
 
 mod bare;
 mod driven;
@@ -11,7 +12,7 @@ mod idle_core;
 mod ours;
 mod world;
 
-use std::{hint::black_box, path::PathBuf, time::Duration};
+use std::{env, hint::black_box, path::PathBuf, time::Duration};
 
 use anyhow::Result;
 use career_matrix::Operation;
@@ -67,6 +68,8 @@ fn main() -> Result<()> {
     ours::run_if_one_call()?;
     bare::run_if_one_call()?;
     let arguments = Arguments::parse();
+    // Cargo starts a benchmark in its package's folder.
+    env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))?;
     let folder = tempfile::tempdir()?;
     let idle = World::idle(folder.path(), arguments.core.as_deref())?;
     let real = arguments.core.as_deref().map(|core| idle.with_core(core)).transpose()?;
