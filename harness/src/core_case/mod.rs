@@ -16,6 +16,7 @@ mod rules;
 mod scratch;
 mod signal;
 mod survey;
+mod trickle;
 mod verdict;
 
 use career_cases::core::{Check, CoreCase};

@@ -11,7 +11,7 @@ use tokio::{
     time::timeout,
 };
 
-use super::{Core, Halt, Judged, ensure, scratch::Scratch};
+use super::{Core, Halt, Judged, ensure, scratch::Scratch, trickle::trickle};
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 const STDOUT_BYTES: usize = 33_554_432;
@@ -19,9 +19,6 @@ const STDERR_BYTES: usize = 16_384;
 
 /// After this many calls have had to be stopped no more are made, so that a run always ends soon.
 const MAX_STOPS: usize = 3;
-
-/// More than a pipe holds: once it is written, Core is known to be reading.
-pub(super) static PRIMER: [u8; 131_072] = [b' '; _];
 
 /// What to run: an executable, or Node and a launcher's script.
 #[derive(Clone, Debug)]
@@ -117,15 +114,6 @@ impl Core {
             .current_dir(working)
             .spawn()
             .map_err(|error| Halt::Error(format!("Core did not start: {error}")))
-    }
-}
-
-async fn trickle(child: &mut Child, document: &[u8]) {
-    for piece in [&PRIMER[..]].into_iter().chain(document.chunks(1)) {
-        if !child.send(piece).await {
-            break;
-        }
-        std::thread::yield_now();
     }
 }
 

@@ -3,11 +3,7 @@ use std::time::Duration;
 use career_cases::core::Call;
 use tokio::time::{sleep, timeout};
 
-use super::{
-    Core, Halt, Judged, ensure,
-    process::{Manner, PRIMER},
-    scratch::Scratch,
-};
+use super::{Core, Halt, Judged, ensure, process::Manner, scratch::Scratch, trickle::PRIMER};
 
 /// How long a Core that obeys at all is given to go.
 const GRACE: Duration = Duration::from_secs(3);
