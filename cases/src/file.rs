@@ -1,8 +1,8 @@
 //! Reading one case file.
 //!
 //! A case is its file's `defaults`, overlaid with its own table, with one row of the file's table
-//! that `across` names, and with one of its `variants`. The overlaying happens on the parsed TOML, which still knows where each value was
-//! written, so a mistake is reported at its own line.
+//! that `across` names, and with one of its `variants`. The overlaying happens on the parsed TOML,
+//! which still knows where each value was written, so a mistake is reported at its own line.
 
 use std::{fmt, mem, ops::Range};
 
@@ -148,7 +148,8 @@ fn build(table: Table<'_>, suffix: &str) -> Result<Spanned<Case>, Mistake> {
         Some("core") => Body::Core(typed(body)?),
         Some("package") => Body::Package(typed(body)?),
         _ => {
-            let adapter: AdapterCase = typed(body)?;
+            let adapter: AdapterCase =
+                typed(body).map_err(|mistake| misnamed(&covers).map_or(mistake, at_case))?;
             adapter.validate().map_err(at_case)?;
             Body::Adapter(Box::new(adapter))
         }
@@ -156,6 +157,17 @@ fn build(table: Table<'_>, suffix: &str) -> Result<Spanned<Case>, Mistake> {
 
     let level = level.map_or(implied, |level| level.max(implied));
     Ok(Spanned::new(span, Case { id, covers, level, why, platforms, slow, body }))
+}
+
+/// A case for Core under an adapter's id fails to parse for reasons that would only puzzle.
+fn misnamed(covers: &[RequirementId]) -> Option<String> {
+    let requirement = covers.first()?.get();
+    let start = match requirement.group() {
+        "COR" => "core/",
+        "PKG" => "package/",
+        _ => return None,
+    };
+    Some(format!("a case that covers {} needs an id that starts with `{start}`", requirement.id))
 }
 
 /// Tables merge key by key. Any other value replaces what was there.

@@ -43,6 +43,19 @@ fn a_file_saved_on_windows_gives_the_same_cases_and_digest() {
 }
 
 #[test]
+fn a_case_for_core_is_told_how_its_id_must_start() {
+    let text = r#"[[case]]
+        id = "mine/blank"
+        covers = ["COR-5"]
+        why = "An example."
+        call = { operation = "job.normalize", input.set."/text" = "" }
+        expect.error = "source_text_empty""#;
+    let report = "mine.toml:1: a case that covers COR-5 needs an id that starts with `core/`";
+    assert_eq!(load(text).err().unwrap(), report);
+    load(&text.replace("mine/", "core/")).unwrap();
+}
+
+#[test]
 fn a_mistake_is_reported_with_its_file_line_and_cause() {
     for (right, wrong, report) in [
         ("An example.\"", "An example.", "mine.toml:7: invalid basic string"),
