@@ -27,10 +27,13 @@ pub enum Level {
     Hardened,
 }
 
-/// The id of a known [`Requirement`].
-#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
+/// The id of a known [`Requirement`]. Each has a constant, such as [`RequirementId::UTF_1`], and
+/// they sort in the contract's order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(into = "&str")]
-pub struct RequirementId(&'static Requirement);
+pub struct RequirementId(usize);
+
+include!(concat!(env!("OUT_DIR"), "/requirement_ids.rs"));
 
 #[derive(Deserialize)]
 struct File {
@@ -68,7 +71,7 @@ impl Requirement {
 impl RequirementId {
     /// The requirement with this id, if there is one.
     pub fn find(id: &str) -> Option<Self> {
-        Requirement::all().iter().find(|requirement| requirement.id == id).map(Self)
+        Requirement::all().iter().position(|requirement| requirement.id == id).map(Self)
     }
 
     /// The requirement with an id that is written in the source.
@@ -81,13 +84,13 @@ impl RequirementId {
 
     /// The requirement itself.
     pub fn get(self) -> &'static Requirement {
-        self.0
+        &Requirement::all()[self.0]
     }
 }
 
 impl From<RequirementId> for &'static str {
     fn from(id: RequirementId) -> Self {
-        &id.0.id
+        &id.get().id
     }
 }
 
@@ -115,7 +118,7 @@ impl JsonSchema for RequirementId {
 
 impl fmt::Display for RequirementId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&self.0.id)
+        f.pad(&self.get().id)
     }
 }
 

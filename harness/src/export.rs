@@ -11,9 +11,9 @@ use serde_json::Value;
 
 use crate::{
     gate::Gate,
-    known_failures,
+    model::Report,
     protocol::{self, Feature},
-    report::Report,
+    run::known_failures,
     text::pretty_json,
 };
 

@@ -9,22 +9,28 @@
 //!
 //! A Rust adapter can have the cases as its own tests: see [`Tests`].
 
-mod adapter_case;
+mod check;
 #[doc(hidden)]
 pub mod cli;
-mod core_case;
 mod diff;
-mod driver;
 mod export;
 mod gate;
 mod host;
-mod known_failures;
 mod libtest;
+mod model;
 mod os;
-mod package_case;
 pub mod protocol;
-pub mod report;
+mod render;
 mod run;
+mod subject;
 mod text;
 
 pub use libtest::Tests;
+
+/// The types of the report that `run --json` writes.
+pub mod report {
+    pub use crate::model::{
+        Adapter, CaseResult, Check, Core, CoreKind, Coverage, Execution, Finding, Moment, Report,
+        Scope, Standing, Status, Verdict,
+    };
+}

@@ -12,7 +12,8 @@ use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use process_boundary::CancellationToken;
 
 use crate::{
-    report::{CaseResult, Status, terminal},
+    model::{CaseResult, Status},
+    render::terminal,
     run::{self, Options, Selection, Session, Worker},
 };
 

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use super::{files, inquiry::Inquiry};
 use crate::{
     diff,
-    report::terminal,
+    render::terminal,
     text::{printable, quoted},
 };
 

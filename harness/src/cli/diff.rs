@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::{files, inquiry::Inquiry};
 use crate::{
     diff::{self, Snapshot},
-    report::terminal,
+    render::terminal,
     text::pretty_json,
 };
 

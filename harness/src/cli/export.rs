@@ -3,7 +3,7 @@ use std::{fmt::Write, path::PathBuf, process::ExitCode};
 use anyhow::Result;
 
 use super::files;
-use crate::{export, report::terminal, run::Selection, text::printable};
+use crate::{export, render::terminal, run::Selection, text::printable};
 
 #[derive(clap::Args)]
 pub(super) struct Export {

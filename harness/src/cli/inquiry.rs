@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 use career_cases::Suite;
 
 use crate::{
-    core_case::Opener,
+    check::core::Opener,
     run::{self, Selection},
 };
 

@@ -2,7 +2,7 @@ use std::{fmt::Write, path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
 
-use crate::{report::terminal, run::Selection, text::printable};
+use crate::{render::terminal, run::Selection, text::printable};
 
 #[derive(clap::Args)]
 pub(super) struct List {

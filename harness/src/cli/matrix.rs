@@ -6,7 +6,8 @@ use career_matrix::{Release, Target};
 use super::outputs::Outputs;
 use crate::{
     gate::{self, plan::Plan},
-    report::{CoreKind, terminal},
+    model::CoreKind,
+    render::{self, terminal},
 };
 
 #[derive(clap::Subcommand)]
@@ -61,7 +62,7 @@ impl Matrix {
                 outputs.check(&reports)?;
                 let matrix = gate::Matrix::read(&reports)?;
                 let (gate, overview) = matrix.judge(&targets, &cores)?;
-                outputs.publish(&gate, &overview, gate::terminal::summary(&overview))?;
+                outputs.publish(&gate, &overview, render::gate::summary(&overview))?;
                 Ok(gate.verdict.into())
             }
         }

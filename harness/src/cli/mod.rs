@@ -26,7 +26,7 @@ use clap::{
 };
 use process_boundary::{CancellationToken, SpawnError};
 
-use crate::{driver, report::Verdict, text::printable};
+use crate::{model::Verdict, subject::driver, text::printable};
 
 /// The harness could not do its job. A failing verdict is 1.
 const TROUBLE: u8 = 2;

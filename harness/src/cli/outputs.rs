@@ -12,7 +12,8 @@ use serde::Serialize;
 
 use super::files;
 use crate::{
-    report::{Overview, github, html, junit, terminal},
+    model::Overview,
+    render::{github, html, junit, terminal},
     text::pretty_json,
 };
 

@@ -6,11 +6,11 @@ use career_matrix::Target;
 
 use super::{files, outputs::Outputs};
 use crate::{
-    core_case::FAKE,
+    check::core::FAKE,
     host::Host,
-    known_failures,
-    report::{Overview, Progress, Report, Status, coverage_lines, terminal},
-    run::{self, Options, Selection, Session},
+    model::{Overview, Report, Status},
+    render::{Progress, coverage, terminal},
+    run::{self, Options, Selection, Session, known_failures},
     text::{count, excerpt},
 };
 
@@ -79,7 +79,7 @@ impl Run {
 
         let report = Report::new(&session, &suite, &self.selection, results, started.elapsed())?;
         if self.coverage {
-            terminal::print(coverage_lines::table(&report.requirements));
+            terminal::print(coverage::table(&report.requirements));
         }
         self.outputs.publish(&report, &Overview::of_run(&report), terminal::summary(&report))?;
         if let Some(path) = &self.write_known_failures {

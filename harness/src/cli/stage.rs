@@ -4,8 +4,8 @@ use anyhow::{Context, Result, bail, ensure};
 use career_cases::{Body, Case, Suite};
 
 use crate::{
-    adapter_case::ByHand,
-    report::terminal,
+    check::adapter::ByHand,
+    render::terminal,
     run::{Options, Selection, Session},
 };
 

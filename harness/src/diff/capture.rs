@@ -11,7 +11,7 @@ use super::{
     observe,
 };
 use crate::{
-    core_case::{self, Context, Core, Halt},
+    check::core::{self, Context, Core, Halt},
     text::{count, pretty_json},
 };
 
@@ -74,7 +74,7 @@ impl Capture {
 /// A defect is inherited only if it still shows, since a stale one would fail every run.
 async fn still_has(core: &Core, defect: &Defect, suite: &Suite) -> Result<bool> {
     for (_, case) in suite.core_cases().filter(|(id, _)| id.starts_with(&defect.cases)) {
-        match core_case::judge(core, case, &defect.requirement, &Context::default()).await {
+        match core::judge(core, case, &defect.requirement, &Context::default()).await {
             Err(halt) if halt.requirement() == Some(&defect.requirement) => return Ok(true),
             Err(halt @ Halt::Error(_)) => return Err(halt.into()),
             _ => {}

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 
 use super::snapshot::Source;
 use crate::{
-    core_case::{Core, Halt},
+    check::core::{Core, Halt},
     text::excerpt,
 };
 

@@ -17,7 +17,7 @@ use super::{
     digest::Digest,
     schema::Outline,
 };
-use crate::core_case::{Core, Halt, Reply};
+use crate::check::core::{Core, Halt, Reply};
 
 /// All that one Core may print, since it is kept for the comparison. A real one prints a few MB.
 const MAX_TOTAL_BYTES: usize = 64 << 20;

@@ -10,7 +10,7 @@ use super::{
     describe::{Description, Oddity},
     observe,
 };
-use crate::core_case::Opener;
+use crate::check::core::Opener;
 
 /// All that is known of one Core.
 pub(crate) struct Snapshot {

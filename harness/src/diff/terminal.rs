@@ -12,7 +12,7 @@ use super::{
     snapshot::Source,
 };
 use crate::{
-    report::terminal::{BAD, BOLD, DIM, GOOD, WARY},
+    render::terminal::{BAD, BOLD, DIM, GOOD, WARY},
     text::{count, excerpt, printable},
 };
 

@@ -9,7 +9,7 @@ use career_matrix::Target;
 
 use super::{Gate, Rule, narrow, rules, shards};
 use crate::{
-    report::{Column, CoreKind, Execution, Overview, Place, Report, Verdict},
+    model::{Column, CoreKind, Execution, Overview, Place, Report, Verdict},
     text::{count, printable},
 };
 

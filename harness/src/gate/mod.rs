@@ -7,7 +7,6 @@ mod matrix;
 pub(crate) mod plan;
 mod rules;
 mod shards;
-pub(crate) mod terminal;
 
 use anyhow::{Result, ensure};
 use career_matrix::Target;
@@ -15,7 +14,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub(crate) use self::matrix::Matrix;
-use crate::report::{CoreKind, Verdict};
+use crate::model::{CoreKind, Verdict};
 
 /// What `matrix merge` decided.
 #[derive(Debug, Serialize, JsonSchema)]

@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 use career_matrix::{Release, Target};
 use serde::Serialize;
 
-use crate::{report::CoreKind, run::Partition};
+use crate::model::{CoreKind, Partition};
 
 /// The value of `strategy.matrix`.
 #[derive(Serialize)]

@@ -2,7 +2,7 @@
 
 use super::{Problem, Rule, matrix::Filed};
 use crate::{
-    report::{CoreKind, Execution, Place, Report, Status, Verdict},
+    model::{CoreKind, Execution, Place, Report, Status, Verdict},
     text::{count, excerpt},
 };
 

@@ -5,8 +5,7 @@
 
 use super::{Problem, Rule};
 use crate::{
-    report::{CaseResult, Column, Scope, Status},
-    run::Partition,
+    model::{CaseResult, Column, Partition, Scope, Status},
     text::count,
 };
 

@@ -1,5 +1,6 @@
 //! A run: choose the cases, open a [`Session`], and share the cases among workers.
 
+pub(crate) mod known_failures;
 mod options;
 mod schedule;
 mod selection;
@@ -8,7 +9,7 @@ mod worker;
 
 pub(crate) use options::Options;
 pub(crate) use schedule::{default_jobs, run_all};
-pub(crate) use selection::{Partition, Selection};
+pub(crate) use selection::Selection;
 pub(crate) use session::Session;
 pub(crate) use worker::Worker;
 

@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 
 use crate::{
-    core_case::{FAKE, Generation},
+    check::core::{FAKE, Generation},
     text::quoted,
 };
 

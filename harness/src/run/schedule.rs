@@ -11,8 +11,8 @@ use fake_career::Action;
 
 use super::{Session, Worker};
 use crate::{
+    model::{CaseResult, Check, Status},
     os,
-    report::{CaseResult, Check, Status},
 };
 
 /// After this many driver faults and no pass, the driver is broken and the rest would only repeat it.

@@ -1,9 +1,10 @@
-use std::{fmt, path::PathBuf, str::FromStr};
+use std::{path::PathBuf, str::FromStr};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use career_cases::{Case, Subject, Suite};
 use globset::{Glob, GlobMatcher};
-use sha2::{Digest, Sha256};
+
+use crate::model::Partition;
 
 /// Which cases to take.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -51,7 +52,7 @@ impl Selection {
             .filter(|case| {
                 self.filters.is_empty() || self.filters.iter().any(|it| it.matches(case))
             })
-            .filter(|case| self.partition.is_none_or(|partition| partition.holds(case)))
+            .filter(|case| self.partition.is_none_or(|partition| partition.contains(case)))
             .collect();
         ensure!(!cases.is_empty(), "no case is selected");
         Ok(cases)
@@ -79,36 +80,5 @@ impl FromStr for Filter {
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         let glob = text.contains(['*', '?', '[', '{']).then(|| Glob::new(text)).transpose()?;
         Ok(Self { text: text.to_owned(), glob: glob.map(|glob| glob.compile_matcher()) })
-    }
-}
-
-/// One shard of several.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Partition {
-    pub(crate) shard: u32,
-    pub(crate) of: u32,
-}
-
-impl Partition {
-    fn holds(self, case: &Case) -> bool {
-        let hash = Sha256::digest(case.id.as_bytes());
-        u32::from_be_bytes([hash[0], hash[1], hash[2], hash[3]]) % self.of + 1 == self.shard
-    }
-}
-
-impl FromStr for Partition {
-    type Err = anyhow::Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let (shard, of) = text.split_once('/').context("write it like 1/4")?;
-        let (shard, of) = (shard.parse()?, of.parse()?);
-        ensure!((1..=of).contains(&shard), "K must be from 1 to N");
-        Ok(Self { shard, of })
-    }
-}
-
-impl fmt::Display for Partition {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}/{}", self.shard, self.of)
     }
 }

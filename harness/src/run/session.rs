@@ -13,13 +13,15 @@ use tempfile::TempDir;
 
 use super::Options;
 use crate::{
-    adapter_case::Setting,
-    core_case::{self, Core, FAKE, Opener},
-    driver::{Connection, DriverCommand},
+    check::{
+        adapter::Setting,
+        core::{self, Core, FAKE, Opener},
+    },
     host::Host,
-    known_failures::KnownFailures,
     os,
     protocol::Hello,
+    run::known_failures::KnownFailures,
+    subject::driver::{Connection, DriverCommand},
     text::excerpt,
 };
 
@@ -34,7 +36,7 @@ const LEAST_OPEN_FILES: u64 = 64;
 pub(crate) struct Session {
     pub(crate) options: Options,
     pub(crate) core: Core,
-    pub(crate) context: core_case::Context,
+    pub(crate) context: core::Context,
     pub(crate) hello: Hello,
     pub(crate) setting: Setting,
     pub(crate) known_failures: KnownFailures,
@@ -112,7 +114,7 @@ impl Session {
         let known_failures = KnownFailures::load(options.known_failures.as_deref(), &core, target)?;
         Ok(Self {
             known_failures,
-            context: core_case::Context { reach: suite.into(), generation: options.generation },
+            context: core::Context { reach: suite.into(), generation: options.generation },
             options,
             core,
             hello,

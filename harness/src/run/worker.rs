@@ -12,8 +12,11 @@ use tokio::runtime::Runtime;
 
 use super::Session;
 use crate::{
-    adapter_case, core_case, package_case,
-    report::{CaseResult, Judgement},
+    check::{
+        adapter,
+        core::{self, package},
+    },
+    model::{CaseResult, NotPassed, Outcome},
 };
 
 /// A virus scanner can hold up the first start of a program for many seconds.
@@ -61,30 +64,29 @@ impl Worker {
     pub(crate) fn run(&self, case: &Case, session: &Session) -> Option<CaseResult> {
         let (started, folder) = (Instant::now(), session.fresh_path());
         let judging = session.interrupted.run_until_cancelled(self.judge(case, session, &folder));
-        let judgement = self.runtime.block_on(judging);
+        let outcome = self.runtime.block_on(judging);
         // Whatever stays goes with the session's own folder.
         let _ = fs::remove_dir_all(folder);
-        let judgement = judgement?.unwrap_or_else(|error| Judgement::Error(format!("{error:#}")));
-        let result = CaseResult::new(case, judgement, &session.options, started.elapsed());
+        let repeat = session.options.repeat_command(&case.id, case.slow);
+        let result =
+            CaseResult::new(case, outcome?, session.options.strict, &repeat, started.elapsed());
         Some(session.known_failures.weigh(result))
     }
 
-    async fn judge(&self, case: &Case, session: &Session, folder: &Path) -> Result<Judgement> {
+    async fn judge(&self, case: &Case, session: &Session, folder: &Path) -> Outcome {
         if !case.applies_here() {
-            return Ok(Judgement::NotApplicable("it is for another operating system".to_owned()));
+            return Err(NotPassed::NotApplicable("it is for another operating system".to_owned()));
         }
         match &case.body {
-            Body::Adapter(body) => {
-                adapter_case::run(case, body, session, &self.master, folder).await
-            }
+            Body::Adapter(body) => adapter::run(case, body, session, &self.master, folder).await,
             Body::Core(body) => {
                 let requirement = case.covers[0].into();
-                let judged = core_case::judge(&session.core, body, requirement, &session.context);
-                Ok(core_case::conclude(case, judged.await))
+                let judged = core::judge(&session.core, body, requirement, &session.context);
+                core::conclude(case, judged.await)
             }
             Body::Package(body) => {
-                let judged = package_case::judge(&session.core, &body.check);
-                Ok(core_case::conclude(case, judged.await))
+                let judged = package::judge(&session.core, &body.check);
+                core::conclude(case, judged.await)
             }
         }
     }

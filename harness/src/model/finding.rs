@@ -1,0 +1,114 @@
+use std::fmt;
+
+use career_cases::{Case, Level, RequirementId};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::text::printable;
+
+/// One thing that was not as it should be.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Finding {
+    /// The kind of check that failed.
+    pub check: Check,
+    /// The requirement that it breaks, unless it is the driver's fault.
+    pub requirement: Option<String>,
+    /// Whether it counts in every run or only in a strict one.
+    pub level: Level,
+    /// What should have been seen.
+    pub expected: String,
+    /// What was.
+    pub seen: String,
+    /// The error code that came in place of the right answer, if one did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<String>,
+}
+
+/// A kind of check.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
+pub enum Check {
+    /// The driver crashed or broke the protocol.
+    Driver,
+    /// A call got no answer.
+    Hang,
+    /// A call gave the wrong error, or an error where a result was due, or the reverse.
+    Answer,
+    /// A result is not Core's bytes.
+    Result,
+    /// Core's envelope was not nested as it was.
+    Envelope,
+    /// A call was answered too soon.
+    Timing,
+    /// A fake ran the wrong number of operations.
+    Operations,
+    /// A fake was probed the wrong number of times.
+    Probes,
+    /// A fake was started the wrong number of times.
+    Runs,
+    /// Core did not get the document as it was.
+    Document,
+    /// A child had the wrong arguments.
+    Argv,
+    /// A child had the wrong environment.
+    Environment,
+    /// A child was not asked politely to stop.
+    Signal,
+    /// npm had the wrong settings.
+    Npm,
+    /// The case's fault never happened.
+    Unreached,
+    /// Something private turned up where it must not.
+    Privacy,
+    /// A process outlived its call.
+    Survivor,
+    /// A known failure did not fail as it is on record.
+    KnownFailure,
+    /// Core or its package is not as it should be.
+    Core,
+}
+
+impl Finding {
+    /// A breach of what `case` itself expects, put down to the requirement that gives it its level.
+    pub(crate) fn of_case(case: &Case, check: Check, expected: &str, seen: &str) -> Self {
+        let decisive =
+            case.covers.iter().find(|it| it.get().level == case.level).or(case.covers.first());
+        Self::new(check, decisive.copied(), case.level, expected, seen)
+    }
+
+    /// A breach of a requirement that holds in every case.
+    pub(crate) fn of_requirement(
+        requirement: RequirementId,
+        check: Check,
+        expected: &str,
+        seen: &str,
+    ) -> Self {
+        Self::new(check, Some(requirement), requirement.get().level, expected, seen)
+    }
+
+    pub(crate) fn new(
+        check: Check,
+        requirement: Option<RequirementId>,
+        level: Level,
+        expected: &str,
+        seen: &str,
+    ) -> Self {
+        let requirement = requirement.map(|id| id.to_string());
+        Self {
+            check,
+            requirement,
+            level,
+            expected: printable(expected),
+            seen: printable(seen),
+            code: None,
+        }
+    }
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "expected {}, but saw {}", self.expected, self.seen)
+    }
+}

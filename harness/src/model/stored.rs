@@ -1,0 +1,97 @@
+//! Reading a report back. The file came from another machine, so nothing in it is trusted.
+
+use std::{fs::File, io::Read, path::Path};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::Deserialize;
+
+use super::{CaseResult, Report};
+use crate::{
+    model::Partition,
+    text::{excerpt, is_plain, printable},
+};
+
+/// A case takes about 250 bytes, or 3 kB if it failed.
+const MAX_FILE_BYTES: u64 = 256 << 20;
+
+impl Report {
+    /// Reads what `run --json` wrote.
+    pub(crate) fn read(path: &Path) -> Result<Self> {
+        let read = || {
+            let (file, mut bytes) = (File::open(path)?, Vec::new());
+            ensure!(
+                file.metadata()?.len() <= MAX_FILE_BYTES,
+                "it is larger than {MAX_FILE_BYTES} bytes"
+            );
+            file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+            Self::parse(bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes))
+        };
+        read().with_context(|| format!("cannot use the report {}", path.display()))
+    }
+
+    fn parse(json: &[u8]) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct Header {
+            format: u32,
+        }
+        let parsed = serde_json::from_slice::<Self>(json);
+        // A later format may differ in any other way, and its number is the better explanation.
+        let format = match &parsed {
+            Ok(report) => report.format,
+            Err(_) => serde_json::from_slice(json).map_or(Self::FORMAT, |Header { format }| format),
+        };
+        if format != Self::FORMAT {
+            bail!(
+                "its format is {format}, and this version of career-conformance reads {}",
+                Self::FORMAT
+            );
+        }
+        let mut report = parsed.map_err(|error| {
+            let fault =
+                if error.is_eof() { "is cut short" } else { "was not written by `run --json`" };
+            anyhow!("it {fault} ({})", excerpt(&error.to_string()))
+        })?;
+        if let Some(partition) = &report.partition {
+            partition.parse::<Partition>().context("its partition is not a shard")?;
+        }
+        report.make_printable();
+        Ok(report)
+    }
+
+    /// Leaves no control character in what the formats show, so that each has only its own syntax
+    /// to escape.
+    pub(super) fn make_printable(&mut self) {
+        let Self { target, build, harness, release, suite, adapter, core, scope, .. } = self;
+        let names = [
+            target,
+            build,
+            harness,
+            release,
+            suite,
+            &mut adapter.name,
+            &mut adapter.version,
+            &mut core.sha256,
+            &mut scope.digest,
+        ];
+        let lists =
+            self.emulator.iter_mut().chain(&mut self.release_targets).chain(&mut self.filters);
+        let cases = self.cases.iter_mut().flat_map(texts);
+        let texts = names.into_iter().chain(lists).chain(cases);
+        texts.filter(|text| !is_plain(text)).for_each(|text| *text = printable(text));
+    }
+}
+
+fn texts(case: &mut CaseResult) -> impl Iterator<Item = &mut String> {
+    let CaseResult { id, covers, note, why, repeat, findings, timeline, .. } = case;
+    let findings = findings.iter_mut().flat_map(|it| {
+        [&mut it.expected, &mut it.seen].into_iter().chain(&mut it.requirement).chain(&mut it.code)
+    });
+    let timeline = timeline.iter_mut().flat_map(|it| [&mut it.who, &mut it.what]);
+    [id].into_iter()
+        .chain(covers)
+        .chain(note)
+        .chain(why)
+        .chain(repeat)
+        .chain(findings)
+        .chain(timeline)
+}

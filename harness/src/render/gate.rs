@@ -1,0 +1,44 @@
+//! The gate for someone reading a log: failures, a line for each column, problems, the verdict.
+
+use std::fmt;
+
+use crate::{
+    model::{DisplayStatus, Overview, Tone},
+    render::terminal::{explain, style, verdict_line},
+    text::count,
+};
+
+/// Each run's own log has told them all already.
+const EXPLAINED: usize = 10;
+
+pub(crate) fn summary(overview: &Overview<'_>) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        let (bad, dim) = (style(Tone::Bad), style(Tone::Quiet));
+        let failures = overview.failures();
+        for account in failures.iter().take(EXPLAINED) {
+            write!(f, "{}", explain(account.result, account.outcome == DisplayStatus::Failed))?;
+            writeln!(f, "  {dim}{:>8}{dim:#}  {}\n", "on", overview.places(account))?;
+        }
+        if let rest @ 1.. = failures.len().saturating_sub(EXPLAINED) {
+            writeln!(f, "and {}; --html shows them all\n", count(rest, "other failure"))?;
+        }
+
+        let machines = || overview.columns.iter().map(|column| column.place.machine());
+        let width = machines().map(|machine| machine.len()).max().unwrap_or_default().min(60);
+        for (column, machine) in overview.columns.iter().zip(machines()) {
+            let tally = column.tally();
+            let (tone, counts) = match column.reports.len() {
+                0 => (Tone::Bad, "missing".to_owned()),
+                1 => (tally.tone(), tally.to_string()),
+                shards => (tally.tone(), format!("{tally} in {shards} shards")),
+            };
+            let (style, glyph, core) = (style(tone), tone.glyph(), column.place.core);
+            writeln!(f, "{style}{glyph}{style:#} {machine:width$}  {core}  {counts}")?;
+        }
+        writeln!(f)?;
+        for problem in &overview.problems {
+            writeln!(f, "{bad}problem{bad:#}: {problem}")?;
+        }
+        write!(f, "{}", verdict_line(overview))
+    })
+}

@@ -1,0 +1,123 @@
+//! A GitHub Actions step's summary and annotations.
+
+use maud::{Markup, html};
+
+use super::terminal;
+use crate::{
+    model::{Account, DisplayStatus, Overview, Tally, Tone, Verdict},
+    text::count,
+};
+
+/// GitHub drops a summary of more than 1 MiB, and one step may hold several runs.
+const SUMMARY_BYTES: usize = 128 << 10;
+/// More failures than this are better read in the page.
+const SUMMARY_FAILURES: usize = 25;
+/// GitHub shows ten errors of a step, and a failing step's exit status is one of them.
+const ANNOTATIONS: usize = 9;
+
+/// The summary, as Markdown.
+///
+/// Everything after the heading is an HTML block with no blank line in it, where Markdown's own
+/// syntax means nothing. Foreign text is in `code` or `pre`, where GitHub links no name or address.
+pub(crate) fn summary(overview: &Overview<'_>) -> String {
+    let heading = if overview.verdict == Verdict::Pass { "✅ PASS" } else { "❌ FAIL" };
+    let failures = overview.failures();
+    let opening = [
+        html! { p { code { (overview.subject) } } },
+        list("The gate is shut", &overview.problems),
+        list("Not certified", &overview.gaps),
+        grid(overview),
+    ];
+    let stories = failures.iter().take(SUMMARY_FAILURES).map(|it| failure(overview, it));
+
+    let mut text = format!("## {heading}: Career Core conformance\n\n");
+    let mut is_cut = failures.len() > SUMMARY_FAILURES;
+    for block in opening.into_iter().chain(stories).map(Markup::into_string) {
+        if text.len() + block.len() > SUMMARY_BYTES {
+            is_cut = true;
+        } else if !block.is_empty() {
+            text.extend([&block, "\n\n"]);
+        }
+    }
+    if is_cut {
+        let all = count(failures.len(), "failure");
+        text += &format!(
+            "This summary is cut short. The page from `--html` has it all, with {all}.\n\n"
+        );
+    }
+    text
+}
+
+fn list(title: &str, items: &[String]) -> Markup {
+    html! {
+        @if !items.is_empty() {
+            p { b { (title) } }
+            ul { @for item in items { li { code { (item) } } } }
+        }
+    }
+}
+
+/// A row for each column of the page, since a summary is narrow and targets have long names.
+fn grid(overview: &Overview<'_>) -> Markup {
+    let groups = overview.groups();
+    html! {
+        table {
+            "\n" tr {
+                th { "Target" } th { "Core" } th { "Cases" }
+                @for group in &groups { th title=(group.title()) { code { (group.id) } } }
+            }
+            @for (index, column) in overview.columns.iter().enumerate() {
+                "\n" tr {
+                    td { code { (column.place.machine()) } }
+                    td { (column.place.core) }
+                    td { @if column.reports.is_empty() { "❌ missing" } @else { (column.tally()) } }
+                    @for group in &groups { td { (cell(&group.tallies[index])) } }
+                }
+            }
+            "\n"
+        }
+    }
+}
+
+fn cell(tally: &Tally) -> String {
+    match tally.tone() {
+        Tone::Quiet => "–".to_owned(),
+        Tone::Good => "✅".to_owned(),
+        Tone::Wary => format!("⚠️ {}", tally.score()),
+        Tone::Bad => format!("❌ {}", tally.score()),
+    }
+}
+
+fn failure(overview: &Overview<'_>, account: &Account<'_>) -> Markup {
+    html! {
+        details {
+            summary { "❌ " code { (account.result.id) } " on " code { (overview.places(account)) } }
+            pre { (story(account)) }
+        }
+    }
+}
+
+fn story(account: &Account<'_>) -> String {
+    terminal::explain_plainly(account.result, account.outcome == DisplayStatus::Failed)
+}
+
+/// Workflow commands for stdout: the gate's problems, then the failures.
+pub(crate) fn annotations(overview: &Overview<'_>) -> String {
+    let failures = overview.failures();
+    let problems = overview.problems.iter().map(|it| command("error", "Conformance gate", it));
+    let cases = failures.iter().map(|account| {
+        let title = format!("{} on {}", account.result.id, overview.places(account));
+        command("error", &title, &story(account))
+    });
+    let mut commands: String = problems.chain(cases).take(ANNOTATIONS).collect();
+    if let rest @ 1.. = (overview.problems.len() + failures.len()).saturating_sub(ANNOTATIONS) {
+        commands += &command("warning", "Conformance", &format!("{rest} more: see the summary"));
+    }
+    commands
+}
+
+fn command(name: &str, title: &str, message: &str) -> String {
+    let data = |text: &str| text.trim_end().replace('%', "%25").replace('\n', "%0A");
+    let title = data(title).replace(':', "%3A").replace(',', "%2C");
+    format!("::{name} title={title}::{}\n", data(message))
+}

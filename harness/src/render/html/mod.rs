@@ -1,0 +1,118 @@
+//! One page that needs no other file and no network.
+//!
+//! The verdict, the [`grid`] and the evidence are plain HTML. The [`cases`] are [`data`] that
+//! `page.js` lists a screenful at a time, which keeps a matrix of any size quick to open.
+
+mod cases;
+mod data;
+mod grid;
+
+use anyhow::Result;
+use base64::{Engine, engine::general_purpose::STANDARD};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+use sha2::{Digest, Sha256};
+
+use crate::model::{Overview, Report, Tally, Tone};
+
+const STYLE: &str = include_str!("page.css");
+const SCRIPT: &str = include_str!("page.js");
+
+pub(crate) fn render(overview: &Overview<'_>) -> Result<String> {
+    let (tone, word) = overview.verdict.banner();
+    let results = overview.columns.iter().flat_map(|column| column.results());
+    let tally: Tally = results.map(|(_, outcome)| outcome).collect();
+    // Should an escape ever be missed, the browser still runs no script but ours and fetches nothing.
+    let policy = format!(
+        "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src {}; script-src {}",
+        hash(STYLE),
+        hash(SCRIPT)
+    );
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta http-equiv="Content-Security-Policy" content=(policy);
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (word) ": " (overview.subject) }
+                link rel="icon" href="data:,";
+                style { (PreEscaped(STYLE)) }
+            }
+            body {
+                header .(class(tone)) {
+                    p.product { "Career Core conformance" }
+                    h1 { span #verdict { (word) } " " span { (overview.subject) } }
+                    p.counts { (tally) }
+                    (list("problems", "The gate is shut", &overview.problems))
+                    (list("gaps", "Not certified", &overview.gaps))
+                }
+                main {
+                    (grid::render(overview))
+                    (cases::render(overview, &tally)?)
+                    (evidence(overview))
+                }
+                script { (PreEscaped(SCRIPT)) }
+            }
+        }
+    };
+    Ok(page.into_string() + "\n")
+}
+
+fn hash(source: &str) -> String {
+    format!("'sha256-{}'", STANDARD.encode(Sha256::digest(source)))
+}
+
+fn class(tone: Tone) -> &'static str {
+    match tone {
+        Tone::Quiet => "quiet",
+        Tone::Good => "good",
+        Tone::Wary => "wary",
+        Tone::Bad => "bad",
+    }
+}
+
+fn list(id: &str, title: &str, items: &[String]) -> Markup {
+    html! {
+        @if !items.is_empty() {
+            div.notes #(id) { h2 { (title) } ul { @for item in items { li { (item) } } } }
+        }
+    }
+}
+
+fn evidence(overview: &Overview<'_>) -> Markup {
+    let titles = ["Host", "Ran", "Adapter", "Core", "Core's SHA-256", "Suite", "Selected", "Took"];
+    let reports = overview.columns.iter().flat_map(|column| &column.reports);
+    html! {
+        section #evidence {
+            h2 { "Evidence" }
+            div.card tabindex="0" role="group" aria-label="Evidence" {
+                table {
+                    thead { tr { @for title in titles { th scope="col" { (title) } } } }
+                    tbody { @for report in reports { (evidence_row(report)) } }
+                }
+            }
+        }
+    }
+}
+
+fn evidence_row(report: &Report) -> Markup {
+    let Report { target, build, adapter, core, scope, .. } = report;
+    html! {
+        tr {
+            th scope="row" { (target) }
+            td {
+                (report.manner())
+                @if build != target { ", " (build) " build" }
+            }
+            td { (adapter.name) " " (adapter.version) }
+            td { (core.kind) " " (report.release) }
+            td { code.digest title=(core.sha256) { (core.sha256) } }
+            td { code.digest title=(report.suite) { (report.suite) } }
+            td {
+                (scope)
+                @if let Some(shard) = &report.partition { "; shard " (shard) }
+            }
+            td { (format!("{:.1} s", report.duration_ms as f64 / 1000.0)) }
+        }
+    }
+}

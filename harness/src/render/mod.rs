@@ -1,0 +1,11 @@
+//! The output formats. Each is a function of the [`model`](crate::model).
+
+pub(crate) mod coverage;
+pub(crate) mod gate;
+pub(crate) mod github;
+pub(crate) mod html;
+pub(crate) mod junit;
+mod progress;
+pub(crate) mod terminal;
+
+pub(crate) use progress::Progress;

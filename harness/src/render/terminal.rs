@@ -1,0 +1,129 @@
+//! A run's outcome, for someone at a terminal.
+
+use std::{
+    fmt::{self, Write as _},
+    io::Write as _,
+    time::Duration,
+};
+
+use anstyle::{AnsiColor, Style};
+use career_cases::RequirementId;
+
+use crate::{
+    model::{CaseResult, DisplayStatus, Overview, Report, Status, Tone},
+    text::count,
+};
+
+pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
+pub(crate) const WARY: Style = AnsiColor::Yellow.on_default().bold();
+pub(crate) const BOLD: Style = Style::new().bold();
+pub(crate) const DIM: Style = Style::new().dimmed();
+
+/// A timeline longer than this is shown from its end.
+const TIMELINE_LINES: usize = 12;
+
+/// Prints to stdout, in colour where that is a terminal. A run's verdict does not depend on anyone
+/// reading it, so a closed stdout is let be.
+pub(crate) fn print(text: impl fmt::Display) {
+    let _ = anstream::stdout().write_all(text.to_string().as_bytes());
+}
+
+pub(super) fn label(result: &CaseResult, strict: bool) -> (Style, &'static str) {
+    let outcome = DisplayStatus::of(result, strict);
+    (style(outcome.tone()), outcome.label())
+}
+
+pub(crate) fn style(tone: Tone) -> Style {
+    match tone {
+        Tone::Quiet => DIM,
+        Tone::Good => GOOD,
+        Tone::Wary => WARY,
+        Tone::Bad => BAD,
+    }
+}
+
+/// [`explain`] without its colours.
+pub(crate) fn explain_plainly(result: &CaseResult, strict: bool) -> String {
+    anstream::adapter::strip_str(&explain(result, strict).to_string()).to_string()
+}
+
+/// A case that went wrong, laid out like a compiler's error.
+pub(crate) fn explain(result: &CaseResult, strict: bool) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        let (style, label) = label(result, strict);
+        writeln!(f, "{style}{label}{style:#}{BOLD}: {}{BOLD:#} ({})", result.id, result.level)?;
+        let mut row = |name: &str, text: &str| writeln!(f, "  {DIM}{name:>8}{DIM:#}  {text}");
+        result.why.iter().try_for_each(|why| row("why", why))?;
+        result.note.iter().try_for_each(|note| row("cause", note))?;
+        for (index, finding) in result.findings.iter().enumerate() {
+            row("expected", &finding.expected)?;
+            row("seen", &format!("{style}{}{style:#}", finding.seen))?;
+            let repeats = result
+                .findings
+                .get(index + 1)
+                .is_some_and(|next| next.requirement == finding.requirement);
+            if let Some(id) =
+                finding.requirement.as_deref().and_then(RequirementId::find).filter(|_| !repeats)
+            {
+                row(&id.get().id, &id.get().text)?;
+            }
+        }
+        let moments = &result.timeline[result.timeline.len().saturating_sub(TIMELINE_LINES)..];
+        for (index, moment) in moments.iter().enumerate() {
+            let line =
+                format!("{DIM}{:>5} ms  {} {}{DIM:#}", moment.at_ms, moment.who, moment.what);
+            row(if index == 0 { "timeline" } else { "" }, &line)?;
+        }
+        result.repeat.iter().try_for_each(|command| row("repeat", command))
+    })
+}
+
+/// Every failure, the counts, and last the verdict.
+pub(crate) fn summary(report: &Report) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        let mut wrong: Vec<_> = report
+            .cases
+            .iter()
+            .filter(|it| it.repeat.is_some() || !it.findings.is_empty())
+            .filter(|it| it.status != Status::KnownFailure)
+            .collect();
+        // What decides the verdict goes nearest to it.
+        wrong.sort_by_key(|case| case.fails_the_run(report.strict));
+        wrong.iter().try_for_each(|case| write!(f, "\n{}", explain(case, report.strict)))?;
+
+        let of = |status| report.with_status(status).count();
+        let counted = report
+            .with_status(Status::Failed)
+            .filter(|case| case.fails_the_run(report.strict))
+            .count();
+        let mut counts = format!("{} passed, {counted} failed", of(Status::Passed));
+        let others = [
+            (of(Status::Failed) - counted, "not hardened (these count with --strict)"),
+            (of(Status::KnownFailure), "known to fail"),
+            (of(Status::Unsupported), "unsupported"),
+            (of(Status::NotApplicable), "not applicable"),
+            (of(Status::Error), "could not be run"),
+        ];
+        others
+            .iter()
+            .filter(|(number, _)| *number > 0)
+            .try_for_each(|(number, what)| write!(counts, ", {number} {what}"))?;
+        let took = Duration::from_millis(report.duration_ms).as_secs_f64();
+        write!(f, "\n{}", super::coverage::standings(&report.requirements))?;
+        writeln!(f, "{} in {took:.1} s: {counts}", count(report.cases.len(), "case"))?;
+        write!(f, "{}", verdict_line(&Overview::of_run(report)))
+    })
+}
+
+/// The last line of a run or a merge.
+pub(crate) fn verdict_line(overview: &Overview<'_>) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        let (tone, word) = overview.verdict.banner();
+        write!(f, "{0}{word}{0:#}: {1}", style(tone), overview.subject)?;
+        if !overview.gaps.is_empty() {
+            write!(f, "; {WARY}not certified{WARY:#}: {}", overview.gaps.join("; "))?;
+        }
+        writeln!(f)
+    })
+}

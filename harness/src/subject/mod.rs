@@ -1,0 +1,3 @@
+//! The programs under test, and how the harness starts them and talks to them.
+
+pub(crate) mod driver;
