@@ -11,7 +11,7 @@ use std::{
 
 use career_cases::core::{Call, generate};
 use career_matrix::{Operation, Release};
-use fake_career::{Answer, honest};
+use fake_career::{ProcessOutput, honest};
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::TestRunner};
 use serde_json::{Value, json};
 
@@ -31,17 +31,21 @@ const RULED: [&str; 9] = [
     "assisted_resume_text",
 ];
 
-fn real(args: &[String], stdin: &[u8]) -> Answer {
+fn real(args: &[String], stdin: &[u8]) -> ProcessOutput {
     let mut command = Command::new(env::var_os("CAREER_REAL_CORE").expect("CAREER_REAL_CORE"));
     command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().unwrap();
     // Core stops reading at its limit, and writes nothing until it has stopped.
     let _ = child.stdin.take().unwrap().write_all(stdin);
     let output = child.wait_with_output().unwrap();
-    Answer { exit: output.status.code().unwrap(), stdout: output.stdout, stderr: output.stderr }
+    ProcessOutput {
+        exit: output.status.code().unwrap(),
+        stdout: output.stdout,
+        stderr: output.stderr,
+    }
 }
 
-fn fake(release: &Release, args: &[String], mut stdin: &[u8]) -> Answer {
+fn fake(release: &Release, args: &[String], mut stdin: &[u8]) -> ProcessOutput {
     honest::answer(release, &args.iter().map(OsString::from).collect::<Vec<_>>(), &mut stdin)
 }
 
@@ -60,7 +64,7 @@ fn parsed(bytes: &[u8]) -> Value {
 }
 
 /// All of an answer that the fake promises to match.
-fn verdict(answer: &Answer) -> Value {
+fn verdict(answer: &ProcessOutput) -> Value {
     let (result, error) = (parsed(&answer.stdout), parsed(&answer.stderr));
     let is_one_line = |bytes: &[u8]| !bytes.trim_ascii_end().contains(&b'\n');
     json!({

@@ -25,23 +25,24 @@
 //! }
 //! ```
 
-mod answer;
 pub mod honest;
 mod install;
 pub mod journal;
 mod os;
+mod output;
 mod play;
 mod registry;
 mod script;
 mod stage;
 mod trials;
 
-pub use answer::Answer;
 pub use install::Packages;
 pub use os::set_executable;
+pub use output::ProcessOutput;
 pub use play::run_if_staged;
 pub use registry::Registry;
 pub use script::{
-    Action, Bytes, Descendant, Edit, Faults, Reply, Role, Script, Signal, Stream, Variables,
+    Action, Bytes, Descendant, Edit, Faults, Role, Script, ScriptedOutput, Signal, Stream,
+    Variables,
 };
-pub use stage::{Master, Stage};
+pub use stage::{FakeBinary, Stage};

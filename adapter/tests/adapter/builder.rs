@@ -3,7 +3,7 @@ use std::{env::consts::EXE_SUFFIX, time::Duration};
 use assert_cmd::Command;
 use career_adapter::{CancellationToken, ErrorCode, Operation, Release, Request, Source};
 use fake_career::{
-    Action, Faults, Master, Stage,
+    Action, FakeBinary, Faults, Stage,
     journal::{Kind, Process},
 };
 use tokio::time::timeout;
@@ -103,7 +103,7 @@ async fn the_package_root_is_found_above_the_executable_alone() {
     let planted = world.launcher("planted");
     let installed =
         world.write("app/tools/bin/README", "").with_file_name(format!("host{EXE_SUFFIX}"));
-    Master::copy(PROGRAM.as_ref(), &installed).unwrap();
+    FakeBinary::copy(PROGRAM.as_ref(), &installed).unwrap();
 
     let mut host = Command::new(installed);
     host.env_clear().envs(world.environment("node").iter()).current_dir(planted);
@@ -153,7 +153,7 @@ async fn a_cap_of_none_is_a_cap_of_one() {
 async fn a_release_file_is_the_only_release_accepted() {
     let mut next = Release::newest();
     next.version.major += 1;
-    let stage = Stage::new().unwrap().playing(&next).unwrap();
+    let stage = Stage::new().unwrap().with_release(&next).unwrap();
     let world = World { core: stage.core(Faults::default()).unwrap(), stage };
     let file = world.write("next.json", serde_json::to_vec(&next).unwrap());
 

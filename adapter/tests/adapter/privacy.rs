@@ -1,7 +1,7 @@
 //! Whatever a host may log.
 
 use career_adapter::Operation;
-use fake_career::{Action, Faults, Reply};
+use fake_career::{Action, Faults, ScriptedOutput};
 use serde_json::json;
 
 use crate::world::{CANARY, World, analyze};
@@ -32,7 +32,11 @@ async fn an_error_prints_none_of_cores_words() {
         "message": CANARY,
         "field_path": CANARY,
     });
-    let reply = Reply { stderr: envelope.to_string().as_str().into(), exit: 4, ..Reply::default() };
+    let reply = ScriptedOutput {
+        stderr: envelope.to_string().as_str().into(),
+        exit: 4,
+        ..ScriptedOutput::default()
+    };
     let world = World::new(Faults::on("resume.analyze", [Action::Answer(reply)]));
     let error = world.career().call(analyze()).await.unwrap_err();
 

@@ -119,6 +119,6 @@ async fn a_route_that_would_not_start_is_not_held_against_later_calls() {
     // A file that is open for writing is "busy", though it has not changed.
     let writer = std::fs::File::options().write(true).open(&world.core).unwrap();
     drop(career.start_ahead(career_adapter::Operation::ResumeAnalyze).now_or_never());
-    fake_career::Master::close_everywhere(writer, &world.core).unwrap();
+    fake_career::FakeBinary::close_everywhere(writer, &world.core).unwrap();
     assert_eq!(career.ready().await, Ok(Source::Path));
 }

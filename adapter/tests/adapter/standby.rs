@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use career_adapter::{Career, ErrorCode, Operation, Request, Standby};
-use fake_career::{Action, Faults, Reply, journal::Process};
+use fake_career::{Action, Faults, ScriptedOutput, journal::Process};
 
 use crate::world::{ANALYZE, RESUME, World, analyze, code};
 
@@ -96,7 +96,10 @@ async fn holds_no_slot_while_it_waits() {
 async fn that_has_died_gives_way_to_an_ordinary_call() {
     use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 
-    let dies = [Action::ReadOnly(0), Action::Answer(Reply { exit: 1, ..Reply::default() })];
+    let dies = [
+        Action::ReadOnly(0),
+        Action::Answer(ScriptedOutput { exit: 1, ..ScriptedOutput::default() }),
+    ];
     let world = World::new(Faults::on("resume.analyze#1", dies));
     let (standby, process) = start(&world, &world.career()).await;
     let pid = Pid::from_raw(process.start.pid.cast_signed()).unwrap();
@@ -118,8 +121,10 @@ async fn whose_route_has_changed_gets_no_document() {
 }
 
 async fn for_another_operation_gets_no_document() {
-    let world =
-        World::new(Faults::on(ANALYZE, [Action::ReadStdin, Action::Answer(Reply::default())]));
+    let world = World::new(Faults::on(
+        ANALYZE,
+        [Action::ReadStdin, Action::Answer(ScriptedOutput::default())],
+    ));
     let (standby, process) = start(&world, &world.career()).await;
     standby.call(Request::document(Operation::ResumeEvaluate, RESUME).unwrap()).await.unwrap();
     world.wait_until_gone(&process);

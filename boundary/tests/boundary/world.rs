@@ -1,6 +1,6 @@
 use std::{path::PathBuf, time::Duration};
 
-use fake_career::{Action, Descendant, Faults, Reply, Stage, Stream, journal::Process};
+use fake_career::{Action, Descendant, Faults, ScriptedOutput, Stage, Stream, journal::Process};
 use process_boundary::{Bounds, CancellationToken, Child, Environment, Outcome, Program};
 
 /// More than any system's pipe holds.
@@ -16,7 +16,7 @@ impl World {
     /// After `actions` it exits with 0, and prints nothing more.
     pub(crate) fn new(actions: impl IntoIterator<Item = Action>) -> Self {
         let stage = Stage::new().unwrap();
-        let actions = [Action::Answer(Reply::default())].into_iter().chain(actions);
+        let actions = [Action::Answer(ScriptedOutput::default())].into_iter().chain(actions);
         Self { path: stage.core(Faults::on("*", Vec::from_iter(actions))).unwrap(), stage }
     }
 

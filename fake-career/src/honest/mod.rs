@@ -35,23 +35,25 @@ use self::{
     format::Format,
     refusal::{Code, Refusal},
 };
-use crate::Answer;
+use crate::ProcessOutput;
 
 /// What `release` answers to `args`, which leave out the program's name. `stdin` is read only for
 /// `--input -`, and no further than one byte past the operation's limit.
-pub fn answer(release: &Release, args: &[OsString], stdin: &mut dyn Read) -> Answer {
+pub fn answer(release: &Release, args: &[OsString], stdin: &mut dyn Read) -> ProcessOutput {
     match command_line::parse(release, args) {
         Parsed::Call(call) => match perform(release, &call, stdin) {
-            Ok(stdout) => Answer { stdout, ..Answer::default() },
+            Ok(stdout) => ProcessOutput { stdout, ..ProcessOutput::default() },
             Err(refusal) => refusal.answer(call.format),
         },
-        Parsed::Help(text) => Answer { stdout: text.into_bytes(), ..Answer::default() },
+        Parsed::Help(text) => {
+            ProcessOutput { stdout: text.into_bytes(), ..ProcessOutput::default() }
+        }
         Parsed::Invalid => Refusal::new(Code::InvalidArguments).answer(Format::Pretty),
     }
 }
 
 /// What `release` says in place of its [`answer`] when stdout will not take it.
-pub fn output_write_failed(release: &Release, args: &[OsString]) -> Answer {
+pub fn output_write_failed(release: &Release, args: &[OsString]) -> ProcessOutput {
     let format = match command_line::parse(release, args) {
         Parsed::Call(call) => call.format,
         Parsed::Help(_) | Parsed::Invalid => Format::Pretty,

@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::format::Format;
-use crate::Answer;
+use crate::ProcessOutput;
 
 #[derive(Clone, Copy, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -95,7 +95,7 @@ impl Refusal {
         Self { field_path: self.field_path.map(|path| format!("{parent}.{path}")), ..self }
     }
 
-    pub(super) fn answer(&self, format: Format) -> Answer {
+    pub(super) fn answer(&self, format: Format) -> ProcessOutput {
         let stderr = if format == Format::Text {
             let code = serde_json::json!(self.code);
             let code = code.as_str().unwrap_or_default();
@@ -104,6 +104,6 @@ impl Refusal {
         } else {
             format.render(self)
         };
-        Answer { stdout: Vec::new(), stderr, exit: self.code.exit_and_message().0 }
+        ProcessOutput { stdout: Vec::new(), stderr, exit: self.code.exit_and_message().0 }
     }
 }

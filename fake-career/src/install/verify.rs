@@ -6,7 +6,7 @@ use career_matrix::{Release, Target};
 use serde_json::Value;
 
 use super::native;
-use crate::{Answer, os, stage};
+use crate::{ProcessOutput, os, stage};
 
 /// A code without its `CAREER_NPM_` prefix.
 type Verified<T = ()> = Result<T, &'static str>;
@@ -32,9 +32,9 @@ const PROVENANCE: &Rules = &[
 ];
 
 /// What the launcher whose script is `script` says instead of running Core, if anything.
-pub(crate) fn refusal(script: &Path, release: &Release, target: &str) -> Option<Answer> {
+pub(crate) fn refusal(script: &Path, release: &Release, target: &str) -> Option<ProcessOutput> {
     let code = verify(script, release, target).err()?;
-    Some(Answer::failure(&format!(
+    Some(ProcessOutput::failure(&format!(
         "career npm launcher [CAREER_NPM_{code}]: This install is not sound."
     )))
 }

@@ -7,7 +7,7 @@ use std::{
 
 use career_matrix::Release;
 
-use crate::{Answer, journal::NpmSettings};
+use crate::{ProcessOutput, journal::NpmSettings};
 
 /// Flags whose value may be the next argument.
 const VALUED: [&str; 11] = [
@@ -81,21 +81,21 @@ impl Npm {
     }
 
     /// What `npm exec` prints for a command that prints its `PATH`.
-    pub(super) fn exec(&self, supplies: &Path, release: &Release) -> Answer {
+    pub(super) fn exec(&self, supplies: &Path, release: &Release) -> ProcessOutput {
         if self.loads_one_file_twice {
-            return Answer::failure("npm error one config file was loaded twice");
+            return ProcessOutput::failure("npm error one config file was loaded twice");
         }
         // npm hands the command to `cmd /s /c`, which drops its quotes if it starts with one.
         let loses_quotes = cfg!(windows) && self.get("call").is_some_and(|it| it.starts_with('"'));
         if loses_quotes && self.node_prefix.to_string_lossy().contains(' ') {
-            return Answer::failure("cmd.exe cannot find the first word of Node's path");
+            return ProcessOutput::failure("cmd.exe cannot find the first word of Node's path");
         }
         // npm downloads nothing when the surrounding project already has the package.
         let own = self.project.join("node_modules");
         let modules = if own.join(&release.launcher.package).exists() { &own } else { supplies };
         let inherited = env::var_os("PATH").unwrap_or_default();
         let entries = [modules.join(".bin")].into_iter().chain(env::split_paths(&inherited));
-        Answer::line(env::join_paths(entries).unwrap_or_default().display())
+        ProcessOutput::line(env::join_paths(entries).unwrap_or_default().display())
     }
 
     fn get(&self, key: &str) -> Option<&str> {

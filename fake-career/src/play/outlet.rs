@@ -2,8 +2,8 @@ use std::{io, thread, time::Duration};
 
 use crate::{
     Stream,
-    answer::send,
     journal::{Digest, Event},
+    output::send,
 };
 
 /// No adapter keeps more of stderr than this.

@@ -11,7 +11,7 @@ use career_matrix::Release;
 
 use super::{descendant, npm};
 use crate::{
-    Action, Answer, Descendant, Role, Script, honest, install,
+    Action, Descendant, ProcessOutput, Role, Script, honest, install,
     journal::{Event, Journal, Kind, Start, Writer},
     os,
 };
@@ -141,26 +141,26 @@ impl Part {
     }
 
     /// What the real thing would say, given these bytes of stdin.
-    pub(super) fn honest_answer(&self, mut stdin: &[u8]) -> io::Result<Answer> {
+    pub(super) fn honest_answer(&self, mut stdin: &[u8]) -> io::Result<ProcessOutput> {
         let called_as = self.called_as.file_stem().unwrap_or_default();
         Ok(match (&self.script.role, &self.script.real_core) {
-            _ if self.orders.is_some() => Answer::default(),
+            _ if self.orders.is_some() => ProcessOutput::default(),
             _ if self.script.answers_to.as_deref().is_some_and(|name| called_as != name) => {
-                Answer::failure("this shim knows no tool of that name")
+                ProcessOutput::failure("this shim knows no tool of that name")
             }
             (Role::Core, Some(core)) => pass_through(core, &self.arguments, stdin)?,
             (Role::Core, None) => honest::answer(&self.release, &self.arguments, &mut stdin),
             (Role::Launcher { target }, _) => install::refusal(&self.file, &self.release, target)
                 .unwrap_or_else(|| honest::answer(&self.release, &self.arguments, &mut stdin)),
             (Role::Node, _) if self.arguments == ["-p", "process.execPath"] => {
-                Answer::line(self.executable.display())
+                ProcessOutput::line(self.executable.display())
             }
-            (Role::Node, _) => Answer::failure("this Node cannot run that"),
+            (Role::Node, _) => ProcessOutput::failure("this Node cannot run that"),
             (Role::Npm { supplies }, _) => self.npm().exec(supplies, &self.release),
         })
     }
 
-    pub(super) fn answer_to_closed_stdout(&self) -> Answer {
+    pub(super) fn answer_to_closed_stdout(&self) -> ProcessOutput {
         honest::output_write_failed(&self.release, &self.arguments)
     }
 
@@ -175,7 +175,7 @@ impl Part {
     }
 }
 
-fn pass_through(core: &Path, arguments: &[OsString], stdin: &[u8]) -> io::Result<Answer> {
+fn pass_through(core: &Path, arguments: &[OsString], stdin: &[u8]) -> io::Result<ProcessOutput> {
     let mut child = Command::new(core)
         .args(arguments)
         .stdin(Stdio::piped())
@@ -189,5 +189,5 @@ fn pass_through(core: &Path, arguments: &[OsString], stdin: &[u8]) -> io::Result
         child.wait_with_output()
     })?;
     let exit = output.status.code().ok_or_else(|| io::Error::other("the real Core was killed"))?;
-    Ok(Answer { stdout: output.stdout, stderr: output.stderr, exit })
+    Ok(ProcessOutput { stdout: output.stdout, stderr: output.stderr, exit })
 }

@@ -9,7 +9,7 @@ use std::{
 
 use super::{Part, descendant, outlet::Outlet, watchdog::Watchdog};
 use crate::{
-    Action, Answer, Bytes, Edit, Stream,
+    Action, Bytes, Edit, ProcessOutput, Stream,
     journal::{Event, POLL, Writer},
     os,
 };
@@ -22,7 +22,7 @@ pub(super) struct Performer {
     /// What has been read, once reading is over.
     stdin: Option<Vec<u8>>,
     /// Worked out only when it is needed, since that means reading the document.
-    unsent: Option<Answer>,
+    unsent: Option<ProcessOutput>,
     outlet: Outlet,
 }
 
@@ -51,7 +51,7 @@ impl Performer {
         }
         actions.iter().try_for_each(|action| self.act(action))?;
         self.read_document()?;
-        let Answer { stdout, stderr, .. } = self.answer()?;
+        let ProcessOutput { stdout, stderr, .. } = self.answer()?;
         if stdout.len().max(stderr.len()) > os::PIPE_BYTES {
             self.watchdog.wake()?;
         }
@@ -77,7 +77,7 @@ impl Performer {
             }
             Action::Answer(reply) => {
                 let (stdout, stderr) = (self.render(&reply.stdout), self.render(&reply.stderr));
-                self.unsent = Some(Answer { stdout, stderr, exit: reply.exit });
+                self.unsent = Some(ProcessOutput { stdout, stderr, exit: reply.exit });
             }
             Action::Stdout(bytes) => self.answer()?.stdout = self.render(bytes),
             Action::Stderr(bytes) => self.answer()?.stderr = self.render(bytes),
@@ -109,7 +109,7 @@ impl Performer {
                 let mark = self.part.install_mark();
                 fs::create_dir_all(mark.with_file_name(""))?;
                 if fs::File::create_new(mark).is_err() {
-                    self.unsent = Some(Answer::failure("npm error ENOTEMPTY"));
+                    self.unsent = Some(ProcessOutput::failure("npm error ENOTEMPTY"));
                 }
             }
             Action::EndInstall if self.answer()?.exit == 0 => {
@@ -139,7 +139,7 @@ impl Performer {
         self.part.appetite().map_or(Ok(()), |limit| self.read(limit, usize::MAX))
     }
 
-    fn answer(&mut self) -> io::Result<&mut Answer> {
+    fn answer(&mut self) -> io::Result<&mut ProcessOutput> {
         let answer = match self.unsent.take() {
             Some(answer) => answer,
             None => {
@@ -154,7 +154,11 @@ impl Performer {
         bytes.render(&self.part.script.variables)
     }
 
-    fn edit(&mut self, edit: &Edit, stream: fn(&mut Answer) -> &mut Vec<u8>) -> io::Result<()> {
+    fn edit(
+        &mut self,
+        edit: &Edit,
+        stream: fn(&mut ProcessOutput) -> &mut Vec<u8>,
+    ) -> io::Result<()> {
         let variables = self.part.script.variables.clone();
         edit.apply(stream(self.answer()?), &variables).map_err(io::Error::other)
     }

@@ -20,7 +20,7 @@ pub enum Action {
     Close(Stream),
 
     /// Replaces the whole answer.
-    Answer(Reply),
+    Answer(ScriptedOutput),
     /// Replaces the answer's stdout.
     Stdout(Bytes),
     /// Replaces the answer's stderr.
@@ -76,7 +76,7 @@ impl Action {
 /// A whole answer. What is left out is empty, or zero.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Reply {
+pub struct ScriptedOutput {
     /// What to print.
     pub stdout: Bytes,
     /// The diagnostics.

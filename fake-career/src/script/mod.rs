@@ -14,7 +14,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    action::{Action, Descendant, Reply, Signal, Stream},
+    action::{Action, Descendant, ScriptedOutput, Signal, Stream},
     bytes::{Bytes, Variables},
     edit::Edit,
 };

@@ -1,7 +1,7 @@
 //! Setting fakes up on disk.
 
+mod binary;
 mod launcher;
-mod master;
 
 use std::{
     env::consts::EXE_SUFFIX,
@@ -13,8 +13,8 @@ use std::{
 use career_matrix::Release;
 use tempfile::TempDir;
 
+pub use self::binary::FakeBinary;
 pub(crate) use self::launcher::manifest as launcher_manifest;
-pub use self::master::Master;
 use crate::{Faults, Script, journal::Journal, os};
 
 static DEFAULT: LazyLock<Release> = LazyLock::new(Release::default);
@@ -23,7 +23,7 @@ static DEFAULT: LazyLock<Release> = LazyLock::new(Release::default);
 #[derive(Debug)]
 pub struct Stage {
     root: PathBuf,
-    master: Master,
+    binary: FakeBinary,
     journal: Journal,
     release: Release,
     /// What every script starts from.
@@ -42,14 +42,14 @@ impl Stage {
     /// A temporary stage whose fakes are `executable`, such as an installed `fake-career`.
     pub fn of(executable: &Path) -> io::Result<Self> {
         let folder = tempfile::Builder::new().prefix("fake-career-").tempdir()?;
-        let master = Master::copy(executable, &folder.path().join("master"))?;
-        let mut stage = Self::at(&folder.path().join("stage"), master)?;
+        let binary = FakeBinary::copy(executable, &folder.path().join("binary"))?;
+        let mut stage = Self::at(&folder.path().join("stage"), binary)?;
         stage.folder = Some(folder);
         Ok(stage)
     }
 
     /// A stage in `root`, which is created, and left in place afterwards.
-    pub fn at(root: &Path, master: Master) -> io::Result<Self> {
+    pub fn at(root: &Path, binary: FakeBinary) -> io::Result<Self> {
         fs::create_dir_all(root.join("journal"))?;
         let root = dunce::canonicalize(root)?;
         let mut template = Script { journal: root.join("journal"), ..Script::default() };
@@ -57,11 +57,11 @@ impl Stage {
         template.variables.set("exe", EXE_SUFFIX);
         template.variables.set("version", DEFAULT.version.to_string());
         let journal = Journal::at(&template.journal);
-        Ok(Self { root, master, journal, release: DEFAULT.clone(), template, folder: None })
+        Ok(Self { root, binary, journal, release: DEFAULT.clone(), template, folder: None })
     }
 
     /// This stage, with the fakes that are installed from now on playing `release`.
-    pub fn playing(mut self, release: &Release) -> io::Result<Self> {
+    pub fn with_release(mut self, release: &Release) -> io::Result<Self> {
         let version = release.version.to_string();
         self.template.variables.set("version", &version);
         self.template.release =
@@ -105,13 +105,13 @@ impl Stage {
     /// that would change every other link too.
     pub fn install(&self, path: impl AsRef<Path>, script: &Script) -> io::Result<PathBuf> {
         let path = self.prepare(path.as_ref(), script)?;
-        self.master.link(&path).map(|()| path)
+        self.binary.link(&path).map(|()| path)
     }
 
     /// Like [`install`](Self::install), but as a file of its own that may be changed.
     pub fn install_copy(&self, path: impl AsRef<Path>, script: &Script) -> io::Result<PathBuf> {
         let path = self.prepare(path.as_ref(), script)?;
-        self.master.duplicate(&path).map(|()| path)
+        self.binary.duplicate(&path).map(|()| path)
     }
 
     /// Installs a script for the fake Node to run.

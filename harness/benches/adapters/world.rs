@@ -12,7 +12,7 @@ use std::{
 use anyhow::{Context, Result, ensure};
 use career_adapter::Environment;
 use career_matrix::{Catalog, Operation, Release};
-use fake_career::{Faults, Master, Stage, honest};
+use fake_career::{FakeBinary, Faults, Stage, honest};
 use serde::{Deserialize, Serialize};
 
 /// The idle Core answers this with `{}`.
@@ -91,8 +91,8 @@ impl World {
             return Ok(None);
         };
         let release = Release::select(&self.release)?;
-        let master = Master::copy(&self.core, &self.folder.join("master"))?;
-        let stage = Stage::at(&self.folder, master)?.playing(&release)?;
+        let binary = FakeBinary::copy(&self.core, &self.folder.join("binary"))?;
+        let stage = Stage::at(&self.folder, binary)?.with_release(&release)?;
         let package =
             stage.install_launcher("node_modules", &stage.script("launcher", Faults::default()))?;
         let script = package.join(&release.launcher.script);

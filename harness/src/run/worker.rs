@@ -6,7 +6,7 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 use career_cases::{Body, Case};
-use fake_career::{Faults, Master, Stage};
+use fake_career::{FakeBinary, Faults, Stage};
 use process_boundary::{Bounds, Environment, Program};
 use tokio::runtime::Runtime;
 
@@ -25,19 +25,19 @@ const FIRST_START: Duration = Duration::from_secs(60);
 /// Runs one case at a time, with a copy of the fake that no other worker links to.
 pub(crate) struct Worker {
     runtime: Runtime,
-    master: Master,
+    binary: FakeBinary,
 }
 
 impl Worker {
     pub(crate) fn new(session: &Session) -> Result<Self> {
-        let master = Master::of_this_program(&session.fresh_path()).with_context(|| {
+        let binary = FakeBinary::of_this_program(&session.fresh_path()).with_context(|| {
             format!(
                 "cannot copy the fake into {}; set TMPDIR to a folder with room",
                 env::temp_dir().display()
             )
         })?;
         let runtime = super::runtime().context("cannot start a worker")?;
-        let worker = Self { runtime, master };
+        let worker = Self { runtime, binary };
         worker.runtime.block_on(worker.rehearse(session)).with_context(|| {
             format!(
                 "cannot run the fake in {}; set TMPDIR to a folder that allows programs and hard links",
@@ -50,7 +50,7 @@ impl Worker {
     /// Checks that a staged fake can run at all, since otherwise every case would blame the adapter.
     /// Windows also scans a program when it first runs, which must not happen inside a case.
     async fn rehearse(&self, session: &Session) -> Result<()> {
-        let stage = Stage::at(&session.fresh_path(), self.master.clone())?;
+        let stage = Stage::at(&session.fresh_path(), self.binary.clone())?;
         let environment = Environment::of_this_process().allowing(Environment::SYSTEM);
         let fake = Program::new(stage.core(Faults::default())?).arg("--version").env(&environment);
         let bounds = Bounds::within(session.setting.scaled(FIRST_START));
@@ -78,7 +78,7 @@ impl Worker {
             return Err(NotPassed::NotApplicable("it is for another operating system".to_owned()));
         }
         match &case.body {
-            Body::Adapter(body) => adapter::run(case, body, session, &self.master, folder).await,
+            Body::Adapter(body) => adapter::run(case, body, session, &self.binary, folder).await,
             Body::Core(body) => {
                 let requirement = case.covers[0].into();
                 let judged = core::judge(&session.core, body, requirement, &session.context);

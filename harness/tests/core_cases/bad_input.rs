@@ -3,7 +3,7 @@
 use std::fs;
 
 use career_conformance::report::Status;
-use fake_career::{Action, Faults, Reply, Stream};
+use fake_career::{Action, Faults, ScriptedOutput, Stream};
 
 use crate::support::{Ran, cases, run, stage, target};
 
@@ -14,7 +14,8 @@ fn what_is_not_a_core_is_named_and_nothing_runs() {
     fs::write(&text, "notes").unwrap();
     fs::create_dir(&other).unwrap();
     fs::write(other.join("package.json"), r#"{"name":"other","version":"1.0.0"}"#).unwrap();
-    let greeting = Action::Answer(Reply { stdout: "hello\n".into(), ..Reply::default() });
+    let greeting =
+        Action::Answer(ScriptedOutput { stdout: "hello\n".into(), ..ScriptedOutput::default() });
     for (path, cause) in [
         (stage.root().join("absent"), "os error"),
         (text, "did not start"),

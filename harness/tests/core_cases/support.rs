@@ -18,7 +18,7 @@ pub(crate) fn stage() -> Stage {
 }
 
 pub(crate) fn stage_playing(release: &Release) -> Stage {
-    Stage::of(HARNESS.as_ref()).unwrap().playing(release).unwrap()
+    Stage::of(HARNESS.as_ref()).unwrap().with_release(release).unwrap()
 }
 
 pub(crate) fn target() -> &'static Target {

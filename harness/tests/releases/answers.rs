@@ -1,6 +1,6 @@
 //! A fake whose answer to one request changes in one way.
 
-use fake_career::{Action, Edit, Faults, Reply};
+use fake_career::{Action, Edit, Faults, ScriptedOutput};
 use serde_json::{Value, json};
 
 use crate::world::{SCORE, World, scores, small_release, snapshot};
@@ -29,7 +29,10 @@ fn refuses(exit: i32, code: &str, field_path: &str, message: &str) -> Faults {
         "schema_version": "career.error.v1", "code": code, "message": message, "field_path": field_path,
     });
     let stderr = format!("{envelope}\n").as_str().into();
-    Faults::on(SCORE, [Action::Answer(Reply { stderr, exit, ..Reply::default() })])
+    Faults::on(
+        SCORE,
+        [Action::Answer(ScriptedOutput { stderr, exit, ..ScriptedOutput::default() })],
+    )
 }
 
 /// Each row is a change, what two live Cores show of it, and what a baseline shows.

@@ -22,7 +22,7 @@ fn a_release_with_a_new_operation_code_and_target_is_adopted_by_its_file() {
     release.error_codes.push("score_too_low".into());
     release.targets = vec![host.key.clone(), "freebsd-x64".into()];
     let mut world = World::new();
-    world.stage = world.stage.playing(&release).unwrap();
+    world.stage = world.stage.with_release(&release).unwrap();
     let packages = world.stage.install_packages(host, Faults::default()).unwrap();
     let package = packages.launcher.to_str().unwrap();
 
@@ -48,7 +48,7 @@ fn npm_supplies_a_version_that_is_not_known_with_its_targets() {
     let host = Target::of_this_build().unwrap();
     let release = Release { targets: vec![host.key.clone()], ..small_release() };
     let mut world = World::new();
-    world.stage = world.stage.playing(&release).unwrap();
+    world.stage = world.stage.with_release(&release).unwrap();
     world.stage.install_packages(host, Faults::default()).unwrap();
     let role = Role::Npm { supplies: world.path("npm/node_modules") };
     let script = Script { role, ..world.stage.script("npm", Faults::default()) };

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use career_adapter::{CancellationToken, Career, Error, ErrorCode, Operation, Output, Request};
-use fake_career::{Action, Descendant, Faults, Reply, Stream};
+use fake_career::{Action, Descendant, Faults, ScriptedOutput, Stream};
 use tokio::time::{sleep, timeout};
 
 /// What Core does. Each has an operation of its own.
@@ -52,7 +52,9 @@ impl Behaviour {
     }
 
     fn actions(self) -> Vec<Action> {
-        let print = |text: &str| Action::Answer(Reply { stdout: text.into(), ..Reply::default() });
+        let print = |text: &str| {
+            Action::Answer(ScriptedOutput { stdout: text.into(), ..ScriptedOutput::default() })
+        };
         let child = Descendant { actions: vec![Action::Hang], ..Descendant::default() };
         match self {
             Echoes => vec![Action::ReadStdin, print("${stdin}\n")],

@@ -4,7 +4,7 @@ use career_adapter::{
     Error, ErrorCode, Mode, Operation, Output,
     check::{self, Limits},
 };
-use fake_career::{Action, Answer, Bytes, Faults, Reply};
+use fake_career::{Action, Bytes, Faults, ProcessOutput, ScriptedOutput};
 use process_boundary::{Ending, Outcome};
 use proptest::{
     collection::vec,
@@ -26,7 +26,7 @@ trials! {
 }
 
 /// A result, a refusal or a mixture of them, a little damaged.
-fn answer() -> impl Strategy<Value = Answer> {
+fn answer() -> impl Strategy<Value = ProcessOutput> {
     let result = format!("{{\"{CANARY}\":[\"é€😀\",-1.5,null]}}\n");
     let envelope = (oracle::ENVELOPE.sample)().replace("No.", CANARY);
     let stream = |text: &String| {
@@ -39,11 +39,13 @@ fn answer() -> impl Strategy<Value = Answer> {
         2 => (select(vec![vec![], b" \n".to_vec()]), stream(&envelope), 0..8),
         1 => (stream(&result), stream(&envelope), 0..3),
     ]
-    .prop_map(|(stdout, stderr, exit)| Answer { stdout, stderr, exit })
+    .prop_map(|(stdout, stderr, exit)| ProcessOutput { stdout, stderr, exit })
 }
 
 /// The contract's order of precedence, for a small answer that is read whole.
-fn plain_verdict(Answer { stdout, stderr, exit }: &Answer) -> Result<String, ErrorCode> {
+fn plain_verdict(
+    ProcessOutput { stdout, stderr, exit }: &ProcessOutput,
+) -> Result<String, ErrorCode> {
     let (Ok(stdout), Ok(stderr)) = (str::from_utf8(stdout), str::from_utf8(stderr)) else {
         return Err(ErrorCode::MalformedResult);
     };
@@ -61,7 +63,7 @@ fn plain_verdict(Answer { stdout, stderr, exit }: &Answer) -> Result<String, Err
     })
 }
 
-fn compare(result: Result<Output, Error>, answer: &Answer) {
+fn compare(result: Result<Output, Error>, answer: &ProcessOutput) {
     if let Err(error) = &result {
         let mut serialised = serde_json::json!(error);
         serialised["career_error"].take();
@@ -73,7 +75,7 @@ fn compare(result: Result<Output, Error>, answer: &Answer) {
 async fn any_bytes_get_the_plain_verdict_and_no_error_holds_them() {
     let limits = Limits::new(RELEASE.descriptor(&Operation::ResumeAnalyze).unwrap(), Mode::Managed);
     for_all(3_000, answer(), |answer| {
-        let Answer { stdout, stderr, exit } = answer.clone();
+        let ProcessOutput { stdout, stderr, exit } = answer.clone();
         let ending = Ending::Exited(exit);
         let outcome = Outcome { ending, stdout, stderr, input_delivered: true, stragglers: false };
         compare(check::result(outcome, limits, &RELEASE), &answer);
@@ -95,7 +97,7 @@ async fn any_chunking_gets_the_plain_verdict() {
 }
 
 /// Writes a piece of each stream for each cut, with pauses so that each is read by itself.
-fn in_pieces(mut answer: Answer, cuts: &[(Index, Index)]) -> Vec<Action> {
+fn in_pieces(mut answer: ProcessOutput, cuts: &[(Index, Index)]) -> Vec<Action> {
     let piece = |rest: &mut Vec<u8>, cut: &Index| Bytes::Hex {
         hex: rest.drain(..cut.index(rest.len() + 1)).collect(),
     };
@@ -106,6 +108,6 @@ fn in_pieces(mut answer: Answer, cuts: &[(Index, Index)]) -> Vec<Action> {
         actions.push(Action::Sleep(1));
     }
     let [stdout, stderr] = [answer.stdout, answer.stderr].map(|hex| Bytes::Hex { hex });
-    actions.push(Action::Answer(Reply { stdout, stderr, exit: answer.exit }));
+    actions.push(Action::Answer(ScriptedOutput { stdout, stderr, exit: answer.exit }));
     actions
 }

@@ -11,7 +11,7 @@ use std::{
 
 use anyhow::{Context, Result, anyhow, bail};
 use career_cases::adapter::Change;
-use fake_career::{Edit, Master, journal::POLL};
+use fake_career::{Edit, FakeBinary, journal::POLL};
 
 use super::Scene;
 use crate::{os, run::NotApplicable};
@@ -119,5 +119,5 @@ fn write_through(path: &Path, write: impl FnOnce(&mut File) -> std::io::Result<(
     let mut file =
         File::options().read(true).write(true).create(true).truncate(false).open(path)?;
     write(&mut file)?;
-    Ok(Master::close_everywhere(file, path)?)
+    Ok(FakeBinary::close_everywhere(file, path)?)
 }

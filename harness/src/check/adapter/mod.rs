@@ -13,7 +13,7 @@ mod timeline;
 use std::path::Path;
 
 use career_cases::{CANARY, Case, adapter::AdapterCase};
-use fake_career::Master;
+use fake_career::FakeBinary;
 
 use self::play::Player;
 pub(crate) use self::{by_hand::ByHand, scene::Scene, setting::Setting};
@@ -31,14 +31,14 @@ pub(crate) async fn run(
     case: &Case,
     body: &AdapterCase,
     session: &Session,
-    master: &Master,
+    binary: &FakeBinary,
     folder: &Path,
 ) -> Outcome {
     let lacking: Vec<_> = body.needs().into_iter().filter(|it| !session.hello.has(*it)).collect();
     if !lacking.is_empty() {
         return Err(NotPassed::Unsupported(lacking));
     }
-    let scene = Scene::build(body, case.slow, &session.setting, master.clone(), folder);
+    let scene = Scene::build(body, case.slow, &session.setting, binary.clone(), folder);
     let record = match scene {
         Ok(scene) => Player::new(case, body, scene, session).play().await,
         Err(error) => Err(error),

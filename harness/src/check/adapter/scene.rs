@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Result, anyhow, ensure};
 use career_cases::adapter::{AdapterCase, Call, Change, Core, Env, Input, World};
-use fake_career::{Bytes, Faults, Master, Role, Script, Stage};
+use fake_career::{Bytes, FakeBinary, Faults, Role, Script, Stage};
 
 use super::{CANARY, DECOY, SECRET, Setting, setting::text};
 use crate::protocol::{Invoke, Start};
@@ -35,10 +35,10 @@ impl Scene {
         case: &AdapterCase,
         slow: bool,
         setting: &Setting,
-        master: Master,
+        binary: FakeBinary,
         folder: &Path,
     ) -> Result<Self> {
-        let mut stage = Stage::at(folder, master)?.playing(&setting.release)?;
+        let mut stage = Stage::at(folder, binary)?.with_release(&setting.release)?;
         let lifetime = setting.scaled(Duration::from_secs(if slow { 180 } else { 60 }));
         stage.template.lifetime_seconds = lifetime.as_secs();
         stage.template.real_core = setting.real_core.clone();

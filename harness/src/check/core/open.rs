@@ -93,7 +93,7 @@ impl Opener<'_> {
     }
 
     fn fake(&self, release: Release) -> Result<Core> {
-        let stage = Stage::new()?.playing(&release)?;
+        let stage = Stage::new()?.with_release(&release)?;
         let start = Start { program: stage.core(Faults::default())?, script: None };
         let target = host().ok().filter(|target| release.targets.contains(&target.key));
         let install = target.map(|target| Install::stage(&stage, target)).transpose()?;

@@ -11,7 +11,7 @@ use career_cases::{
     adapter::{AdapterCase, Call, MAIN_CALL, Step},
 };
 use career_matrix::Operation;
-use fake_career::Master;
+use fake_career::FakeBinary;
 
 use super::Scene;
 use crate::{
@@ -46,8 +46,8 @@ impl<'a> ByHand<'a> {
         folder: &Path,
     ) -> Result<Self> {
         fs::create_dir_all(folder)?;
-        let master = Master::of_this_program(&folder.join("fake"))?;
-        let scene = Scene::build(body, case.slow, &session.setting, master, folder)?;
+        let binary = FakeBinary::of_this_program(&folder.join("fake"))?;
+        let scene = Scene::build(body, case.slow, &session.setting, binary, folder)?;
 
         let (messages, steps, calls) = Default::default();
         let mut staged = Self { case, body, session, scene, messages, steps, calls };

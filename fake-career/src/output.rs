@@ -2,7 +2,7 @@ use std::io::{self, Write};
 
 /// All that one run of Core gives back.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Answer {
+pub struct ProcessOutput {
     /// What it prints.
     pub stdout: Vec<u8>,
     /// Its diagnostics.
@@ -11,7 +11,7 @@ pub struct Answer {
     pub exit: i32,
 }
 
-impl Answer {
+impl ProcessOutput {
     /// Writes the answer to this process's own streams.
     pub fn send(&self) -> io::Result<()> {
         send(io::stdout(), &self.stdout)?;

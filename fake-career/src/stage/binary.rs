@@ -9,11 +9,11 @@ use crate::os;
 /// A copy of the fake's executable for stages to link to.
 ///
 /// Making or removing a link changes the file's change time, which adapters watch. So stages that
-/// are in use at the same time each need a master of their own.
+/// are in use at the same time each need a binary of their own.
 #[derive(Clone, Debug)]
-pub struct Master(PathBuf);
+pub struct FakeBinary(PathBuf);
 
-impl Master {
+impl FakeBinary {
     /// Copies this executable to `path`.
     pub fn of_this_program(path: &Path) -> io::Result<Self> {
         Self::copy(&os::this_executable()?, path)
