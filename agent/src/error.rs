@@ -55,7 +55,7 @@ pub enum Refusal {
     /// Core's result does not have the shape that its operation promises.
     #[error("Core's result does not have the expected shape, so none of it was kept.")]
     ResultInvalid,
-    /// The result alone passes the registry's 64 MiB.
+    /// The result alone passes the 64 MiB that a session keeps.
     #[error("Core's result is too large to keep.")]
     ResultCapacity,
     /// The reply would pass 50,000 bytes.

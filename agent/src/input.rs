@@ -6,7 +6,7 @@ use serde_json::value::RawValue;
 
 use crate::{
     Document,
-    payload::{Changes, Replacements, Selection, Suggestions},
+    arguments::payload::{Changes, Replacements, Selection, Suggestions},
 };
 
 /// The policies that this crate's projections were written for. Core refuses if its own differ.
@@ -21,7 +21,7 @@ pub(crate) struct Input {
 
 #[derive(Serialize)]
 #[serde(tag = "schema_version")]
-enum Wire<'a> {
+enum CoreDocument<'a> {
     #[serde(rename = "career.resume_input.v1")]
     Resume { text: &'a str, metadata: Metadata<'a> },
     #[serde(rename = "career.job_input.v1")]
@@ -61,7 +61,7 @@ struct Metadata<'a> {
     document_id: &'a str,
 }
 
-impl<'a> Wire<'a> {
+impl<'a> CoreDocument<'a> {
     fn resume(Document { text, id, .. }: &'a Document) -> Self {
         Self::Resume { text, metadata: Metadata { document_id: id } }
     }
@@ -78,48 +78,51 @@ impl<'a> Wire<'a> {
 
 impl Input {
     pub(crate) fn analysis(resume: &Document) -> Self {
-        Wire::resume(resume).sent_to(Operation::ResumeAnalyze)
+        CoreDocument::resume(resume).sent_to(Operation::ResumeAnalyze)
     }
 
     #[cfg(feature = "cli")]
     pub(crate) fn normalization(vacancy: &Document) -> Self {
-        Wire::job(vacancy).sent_to(Operation::JobNormalize)
+        CoreDocument::job(vacancy).sent_to(Operation::JobNormalize)
     }
 
     pub(crate) fn job_match(resume: &Document, vacancy: &Document) -> Self {
-        Wire::Match { resume: &Wire::resume(resume), job: &Wire::job(vacancy) }
-            .sent_to(Operation::JobMatch)
+        CoreDocument::Match {
+            resume: &CoreDocument::resume(resume),
+            job: &CoreDocument::job(vacancy),
+        }
+        .sent_to(Operation::JobMatch)
     }
 
     pub(crate) fn suggestion_review(resume: &Document, proposal: &Suggestions) -> Self {
-        Wire::SuggestionReview {
+        CoreDocument::SuggestionReview {
             expected_analysis_policy_version: ANALYSIS_POLICY,
-            resume: &Wire::resume(resume),
-            proposal: &Wire::Suggestions(proposal),
+            resume: &CoreDocument::resume(resume),
+            proposal: &CoreDocument::Suggestions(proposal),
         }
         .sent_to(Operation::ResumeSuggestionsReview)
     }
 
     pub(crate) fn replacement_review(resume: &Document, proposal: &Replacements) -> Self {
-        Wire::ReplacementReview {
+        CoreDocument::ReplacementReview {
             expected_analysis_policy_version: ANALYSIS_POLICY,
-            resume: &Wire::resume(resume),
-            proposal: &Wire::Replacements(proposal),
+            resume: &CoreDocument::resume(resume),
+            proposal: &CoreDocument::Replacements(proposal),
         }
         .sent_to(Operation::ResumeReplacementsReview)
     }
 
     pub(crate) fn variant_review(resume: &Document, vacancy: &Document, changes: &Changes) -> Self {
-        Wire::VariantReview {
-            resume: &Wire::resume(resume),
-            vacancy: &Wire::job(vacancy),
-            proposal: &Wire::Changes(changes),
+        CoreDocument::VariantReview {
+            resume: &CoreDocument::resume(resume),
+            vacancy: &CoreDocument::job(vacancy),
+            proposal: &CoreDocument::Changes(changes),
         }
         .sent_to(Operation::ResumeVariantReview)
     }
 
     pub(crate) fn materialization(review_input: &RawValue, selection: &Selection) -> Self {
-        Wire::Materialization {
+        CoreDocument::Materialization {
             expected_review_policy_version: REVIEW_POLICY,
             review_input,
             selected_change_ids: &selection.selected_change_ids,

@@ -23,14 +23,13 @@
 //! and hands back the reply or the [`Error`]'s JSON. To cancel a call, drop its future: that ends
 //! Core and stores nothing.
 
+mod arguments;
 #[cfg(feature = "cli")]
 pub mod cli;
 mod error;
 mod handle;
 mod input;
 mod library;
-mod payload;
-mod raw;
 mod result;
 mod session;
 mod tool;

@@ -1,8 +1,7 @@
 use schemars::{JsonSchema, Schema, generate::SchemaSettings, transform::RecursiveTransform};
-use serde::de::DeserializeOwned;
 use serde_json::{Map, Value};
 
-use crate::{raw, session::Arguments};
+use crate::arguments::{Arguments, raw};
 
 /// A tool that a host can offer to its model, and answer with [`Session::call`].
 ///
@@ -80,9 +79,4 @@ fn schema<T: JsonSchema>() -> Map<String, Value> {
     // It would be the name of a Rust type.
     schema.remove("title");
     std::mem::take(schema.ensure_object())
-}
-
-/// Serde alone would take an array for a struct, too.
-pub(crate) fn from_object<T: DeserializeOwned>(value: Value) -> Option<T> {
-    value.is_object().then(|| serde_json::from_value(value).ok())?
 }

@@ -74,7 +74,7 @@ impl Config {
     pub(super) fn edit(path: &Path, change: impl FnOnce(&mut Self) -> Result<()>) -> Result<Self> {
         let unsaved = || format!("cannot save {}", path.display());
         let folder = path.parent().with_context(unsaved)?;
-        let _turn = lock(folder, path).with_context(unsaved)?;
+        let _lock = lock(folder, path).with_context(unsaved)?;
         let mut config = Self::load(path)?;
         change(&mut config)?;
         config.save(folder, path).with_context(unsaved)?;

@@ -6,6 +6,7 @@ mod analyze;
 mod config;
 mod core;
 mod find;
+mod json_lines;
 mod library;
 mod os;
 mod output;
@@ -66,7 +67,7 @@ pub fn main(heap: &Cap<System>) -> ExitCode {
     let style = if json { Style::Json } else { Style::Text };
     until_interrupted(command.run(style)).map_or_else(
         |error| {
-            style.complain(&error);
+            style.print_error(&error);
             ExitCode::FAILURE
         },
         |()| ExitCode::SUCCESS,

@@ -23,11 +23,7 @@ pub(super) enum Style {
 
 impl Style {
     pub(super) fn print(self, report: &impl Report) -> Result<()> {
-        match self.write(report, BufWriter::new(io::stdout().lock())) {
-            // The reader has all that it wants, as with `| head`.
-            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-            written => written.context("cannot write to stdout"),
-        }
+        check_written(self.write(report, BufWriter::new(io::stdout().lock())))
     }
 
     fn write(self, report: &impl Report, mut out: impl Write) -> io::Result<()> {
@@ -47,22 +43,30 @@ impl Style {
         out.flush()
     }
 
-    pub(super) fn complain(self, error: &anyhow::Error) {
+    pub(super) fn print_error(self, error: &anyhow::Error) {
         #[derive(Serialize)]
         #[serde(tag = "schema_version", rename = "career.agent_error.v1")]
-        struct Complaint {
+        struct ErrorReport {
             message: String,
         }
         let message = format!("{error:#}");
         let line = match (self, error.downcast_ref::<Error>()) {
-            (Self::Text, _) => format!("error: {}", Inert(&message)),
+            (Self::Text, _) => format!("error: {}", Escaped(&message)),
             (Self::Json, Some(error)) => error.to_json(),
             (Self::Json, None) => {
-                serde_json::to_string(&Complaint { message }).expect("it is one string")
+                serde_json::to_string(&ErrorReport { message }).expect("it is one string")
             }
         };
         // With stderr gone too, the exit status is all that is left.
         let _ = writeln!(io::stderr(), "{line}");
+    }
+}
+
+/// Output that is lost is a failure, unless its reader has all that it wants, as with `| head`.
+pub(super) fn check_written(written: io::Result<()>) -> Result<()> {
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        written => written.context("cannot write to stdout"),
     }
 }
 
@@ -71,7 +75,8 @@ pub(super) struct Page(String);
 
 impl Page {
     pub(super) fn row(&mut self, cells: &[&dyn Display]) {
-        let cells: Vec<_> = cells.iter().map(|cell| Inert(&cell.to_string()).to_string()).collect();
+        let cells: Vec<_> =
+            cells.iter().map(|cell| Escaped(&cell.to_string()).to_string()).collect();
         self.0 += cells.join("\t").trim_end();
         self.0.push('\n');
     }
@@ -125,10 +130,10 @@ pub(super) fn words(variant: impl Serialize) -> String {
     json!(variant).as_str().unwrap_or_default().replace('_', " ")
 }
 
-/// Text that cannot steer a terminal. Escapes are JSON's, so a line of JSON keeps its meaning.
-pub(super) struct Inert<'a>(pub(super) &'a str);
+/// Displays text with its control characters escaped. The escapes are JSON's, so a line of JSON keeps its meaning.
+pub(super) struct Escaped<'a>(pub(super) &'a str);
 
-impl Display for Inert<'_> {
+impl Display for Escaped<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.chars().try_for_each(|c| {
             let reorders_text = matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

@@ -5,7 +5,7 @@ use clap::{Args, ValueEnum};
 use serde::Serialize;
 
 use super::{
-    output::{Inert, Page, Report},
+    output::{Escaped, Page, Report},
     sources::{self, ApplicationOptions, LibraryOptions},
 };
 use crate::{Application, Document, Format, Handle};
@@ -102,7 +102,7 @@ impl Workbench {
 fn printable<'a>(paragraphs: impl IntoIterator<Item = &'a str>) -> String {
     let paragraphs: Vec<_> = paragraphs.into_iter().filter(|text| !text.is_empty()).collect();
     let text = paragraphs.join("\n\n").replace('\t', " ");
-    text.lines().map(|line| format!("{}\n", Inert(line))).collect()
+    text.lines().map(|line| format!("{}\n", Escaped(line))).collect()
 }
 
 impl Task {

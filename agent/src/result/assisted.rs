@@ -1,9 +1,9 @@
-//! The results that a model had a hand in: the three reviews and a variant.
+//! The results that hold text written by a model: the three reviews and a variant.
 
 use serde::{Deserialize, Serialize, Serializer, ser::SerializeStruct};
 use serde_json::value::RawValue;
 
-use super::{Authority, Projection};
+use super::projection::{Authority, Projection};
 
 const ASSISTED: Option<Authority> = Some(Authority::AssistedNonAuthoritative);
 
@@ -31,7 +31,7 @@ impl Projection for ReplacementReview {
 
 #[derive(Deserialize)]
 pub(crate) struct VariantReview {
-    changes: Vec<Change>,
+    changes: Vec<ChangeLocation>,
     discarded_changes: Vec<Box<RawValue>>,
 }
 
@@ -60,7 +60,7 @@ impl Serialize for VariantReview {
 
 #[derive(Deserialize)]
 pub(crate) struct Variant {
-    selected_changes: Vec<Change>,
+    selected_changes: Vec<ChangeLocation>,
 }
 
 impl Projection for Variant {
@@ -81,7 +81,7 @@ impl Serialize for Variant {
 
 /// Where a change is, without its text.
 #[derive(Serialize, Deserialize)]
-struct Change {
+struct ChangeLocation {
     change_id: String,
     section: String,
     start_line: u32,

@@ -2,10 +2,13 @@ use career_adapter::Operation;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{Any, Authority, Summary, read};
+use super::{
+    projection::{Authority, read},
+    summary::{AnyProjection, Summary},
+};
 use crate::{
     Refusal,
-    payload::{Part, Section},
+    arguments::payload::{DetailRequest, Section},
 };
 
 /// One section of a result, in Core's own bytes wherever it is Core's.
@@ -22,7 +25,7 @@ pub(crate) struct Detail<'a> {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Value<'a> {
-    Summary(Box<Summary<Any>>),
+    Summary(Box<Summary<AnyProjection>>),
     Verbatim(Option<&'a RawValue>),
     Evidence(Vec<Evidence<'a>>),
 }
@@ -61,7 +64,11 @@ struct Item {
 }
 
 impl<'a> Detail<'a> {
-    pub(crate) fn of(operation: &Operation, json: &'a str, part: &Part) -> Result<Self, Refusal> {
+    pub(crate) fn of(
+        operation: &Operation,
+        json: &'a str,
+        part: &DetailRequest,
+    ) -> Result<Self, Refusal> {
         let members: Members = read(json)?;
         let none = read("[]")?;
         let checks = members.baseline_analysis.map_or(members.checks, |baseline| baseline.checks);

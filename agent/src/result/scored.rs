@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Deserializer, Serialize, de::IgnoredAny};
 
-use super::{Authority, Projection};
+use super::projection::{Authority, Projection};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Analysis {
@@ -65,10 +65,10 @@ pub(crate) struct Match {
     category_scores: BTreeMap<String, u8>,
     pub(crate) confidence_context: MatchConfidence,
     #[serde(deserialize_with = "first_two")]
-    top_strengths: Vec<Signal>,
+    top_strengths: Vec<Requirement>,
     #[serde(deserialize_with = "first_two")]
-    top_gaps: Vec<Signal>,
-    pub(crate) recommendation: Advice,
+    top_gaps: Vec<Requirement>,
+    pub(crate) recommendation: Verdict,
     #[serde(rename = "category_results", skip_serializing)]
     _required: Vec<IgnoredAny>,
 }
@@ -87,7 +87,7 @@ pub(crate) struct MatchConfidence {
 
 /// Something that a vacancy asks for, and whether the resume shows it.
 #[derive(Serialize, Deserialize)]
-struct Signal {
+struct Requirement {
     category: String,
     item: String,
     status: String,
@@ -96,12 +96,12 @@ struct Signal {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Advice {
+pub(crate) struct Verdict {
     pub(crate) label: Recommendation,
     pub(crate) status: Certainty,
 }
 
-/// Worst first.
+/// The variants are in order from worst to best.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Recommendation {

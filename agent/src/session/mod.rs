@@ -1,28 +1,29 @@
-//! One conversation's use of Core.
+//! A [`Session`] is one conversation's use of Core.
 //!
-//! A command passes its gates in a fixed order (consent, context, handle, vacancy, payload), calls
+//! A command is checked in a fixed order (consent, context, handle, vacancy, payload), calls
 //! Core, and builds its whole reply. Only then does it touch the [`state`], in one step that fails
 //! if there was a reset meanwhile. So a call that fails or is dropped leaves no trace.
 
-mod arguments;
-mod commands;
-mod registry;
+mod call;
 mod reply;
 mod settings;
 mod standby;
 mod state;
+mod store;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use career_adapter::Career;
 use serde_json::Value;
 
-pub(crate) use arguments::Arguments;
-use commands::Call;
+use call::RunningCommand;
 pub use settings::{Application, Persistence, Settings};
 use state::{Consent, State};
 
-use crate::{Error, Refusal, Tool, raw};
+use crate::{
+    Error, Refusal, Tool,
+    arguments::{Arguments, raw},
+};
 
 /// The state behind `career_run`: consent, and the results that handles stand for.
 ///
@@ -41,33 +42,42 @@ impl Session {
     }
 
     /// Answers a model's call of `tool` with one JSON text.
-    pub async fn call(&self, tool: Tool, arguments: Value) -> Result<String, Error> {
-        let request = match tool {
-            Tool::Run => return self.run(arguments).await,
-            Tool::Discover => raw::discover(arguments),
-            Tool::Resume => raw::resume(arguments),
-            Tool::Job => raw::job(arguments),
+    ///
+    /// The call belongs to the conversation as it is now, even if it is first polled after a reset.
+    pub fn call(
+        &self,
+        tool: Tool,
+        arguments: Value,
+    ) -> impl Future<Output = Result<String, Error>> {
+        let Self { career, settings, state } = self;
+        let reset_token = self.state().reset_token.token().clone();
+        let command = RunningCommand { career, settings, state, reset_token: reset_token.clone() };
+        let answer = async move {
+            let request = match tool {
+                Tool::Run => return command.answer(Arguments::parse(arguments)?).await,
+                Tool::Discover => raw::discover(arguments),
+                Tool::Resume => raw::resume(arguments),
+                Tool::Job => raw::job(arguments),
+            };
+            Ok(career.call(request?).await?.into_string())
         };
-        Ok(self.career.call(request?).await?.into_string())
+        let answer = reset_token.run_until_cancelled_owned(answer);
+        async { answer.await.unwrap_or(Err(Refusal::SessionChanged.into())) }
     }
 
     /// Answers a call of `career_run`.
-    pub async fn run(&self, arguments: Value) -> Result<String, Error> {
-        let arguments = Arguments::parse(arguments)?;
-        let call = Call::begin(self);
-        let answer = call.era.run_until_cancelled(call.answer(arguments)).await;
-        answer.unwrap_or(Err(Refusal::SessionChanged.into()))
+    pub fn run(&self, arguments: Value) -> impl Future<Output = Result<String, Error>> {
+        self.call(Tool::Run, arguments)
     }
 
     /// Forgets consent and every handle, as a host should for a new conversation or branch.
     ///
-    /// Each `career_run` call that is still running ends its Core and gives `session_changed`.
+    /// Each call that is still running ends its Core and gives `session_changed`.
     pub fn reset(&self) {
         *self.state() = State::new(Consent::at_start(self.settings.persistence));
     }
 
     fn state(&self) -> MutexGuard<'_, State> {
-        // Every change of the state is whole after any statement.
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+        State::lock(&self.state)
     }
 }

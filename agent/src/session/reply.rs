@@ -5,11 +5,14 @@ use std::{collections::BTreeMap, io::Cursor};
 use career_adapter::Operation;
 use serde::Serialize;
 
-use super::{Application, Persistence, Settings, arguments::Command, state::Consent};
+use super::{
+    settings::{Application, Persistence, Settings},
+    state::Consent,
+};
 use crate::{
     Format, Handle, Listing, Refusal, Scan,
-    payload::Part,
-    result::{Any, Detail, Summary},
+    arguments::{Command, payload::DetailRequest},
+    result::{AnyProjection, Detail, Summary},
 };
 
 const MAX_BYTES: usize = 50_000;
@@ -31,7 +34,7 @@ pub(super) enum Reply<'a> {
         result: &'a Handle,
         operation: &'a Operation,
         #[serde(flatten)]
-        part: &'a Part,
+        part: &'a DetailRequest,
         /// Always true: a section that does not fit is an error.
         complete: bool,
         #[serde(flatten)]
@@ -52,44 +55,44 @@ pub(super) enum Body<'a> {
         persistence: Persistence,
         consent: Consent,
         #[serde(flatten)]
-        view: View<'a>,
+        view: ContextView<'a>,
     },
-    Kept {
+    Stored {
         /// One member, named for the kind of handle.
         #[serde(flatten)]
         handle: BTreeMap<&'a str, &'a Handle>,
         #[serde(flatten)]
-        summary: &'a Summary<Any>,
+        summary: &'a Summary<AnyProjection>,
     },
 }
 
 /// What `context` shows of the user's files. Never a path.
 #[derive(Serialize)]
 #[serde(untagged)]
-pub(super) enum View<'a> {
+pub(super) enum ContextView<'a> {
     Withheld {
         resumes: [(); 0],
         next_action: String,
     },
     Shown {
         resume_count: usize,
-        resumes: Vec<Named<'a>>,
+        resumes: Vec<ListedDocument<'a>>,
         resumes_omitted: usize,
-        vacancy: Option<Named<'a>>,
+        vacancy: Option<ListedDocument<'a>>,
         application: Option<&'a Application>,
         notices: usize,
     },
 }
 
 #[derive(Serialize)]
-pub(super) struct Named<'a> {
+pub(super) struct ListedDocument<'a> {
     handle: &'a str,
     label: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     format: Option<Format>,
 }
 
-impl<'a> View<'a> {
+impl<'a> ContextView<'a> {
     pub(super) fn withheld(why: Refusal) -> Self {
         Self::Withheld { resumes: [], next_action: why.to_string() }
     }
@@ -100,19 +103,22 @@ impl<'a> View<'a> {
             label_bytes += resume.label.len();
             label_bytes <= MAX_LABEL_BYTES
         });
-        let resumes: Vec<_> = fitting.map(Named::resume).collect();
+        let resumes: Vec<_> = fitting.map(ListedDocument::resume).collect();
         Self::Shown {
             resume_count: scan.resumes.len(),
             resumes_omitted: scan.resumes.len() - resumes.len(),
             resumes,
-            vacancy: settings.vacancy.as_ref().map(|vacancy| Named::vacancy(vacancy.label())),
+            vacancy: settings
+                .vacancy
+                .as_ref()
+                .map(|vacancy| ListedDocument::vacancy(vacancy.label())),
             application: settings.application.as_ref(),
             notices: scan.notices.len(),
         }
     }
 }
 
-impl<'a> Named<'a> {
+impl<'a> ListedDocument<'a> {
     fn resume(Listing { handle, label, format, .. }: &'a Listing) -> Self {
         Self { handle: handle.as_str(), label, format: Some(*format) }
     }

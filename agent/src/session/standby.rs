@@ -1,11 +1,11 @@
-//! Starting the likely next call's process while the model is still thinking.
+//! A [`StandbySlot`] starts the likely next call's process while the model is still thinking.
 
 use career_adapter::{Career, Operation, Standby};
 use tokio_util::task::AbortOnDropHandle;
 
 /// At most one waiting process. Dropping this ends it.
 #[derive(Default)]
-pub(super) struct Guess {
+pub(super) struct StandbySlot {
     last_run: Option<Operation>,
     waiting: Option<(Operation, Starting)>,
 }
@@ -13,7 +13,7 @@ pub(super) struct Guess {
 /// Gives `None` if the start failed. The call itself will then meet the same error and report it.
 pub(super) type Starting = AbortOnDropHandle<Option<Standby>>;
 
-impl Guess {
+impl StandbySlot {
     /// Gets ready for what follows the operation that `ran`, or else `context`.
     pub(super) fn prepare(&mut self, career: &Career, ran: Option<Operation>, has_vacancy: bool) {
         let next = likely_next(self.last_run.as_ref(), ran.as_ref(), has_vacancy);

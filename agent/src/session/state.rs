@@ -1,20 +1,24 @@
-use std::{collections::HashMap, path::PathBuf};
+use std::{
+    collections::HashMap,
+    path::PathBuf,
+    sync::{Mutex, MutexGuard, PoisonError},
+};
 
 use serde::Serialize;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use super::{Persistence, registry::Registry, standby::Guess};
+use super::{settings::Persistence, standby::StandbySlot, store::ResultStore};
 use crate::{Handle, Refusal};
 
 /// All that a session remembers. A reset replaces it whole.
 pub(super) struct State {
     pub(super) consent: Consent,
-    /// What the last `context` found. Paths only: a resume is read anew at each use.
+    /// The paths that the last `context` found. A resume is read anew at each use.
     pub(super) resumes: Option<HashMap<Handle, PathBuf>>,
-    pub(super) registry: Registry,
-    pub(super) guess: Guess,
+    pub(super) store: ResultStore,
+    pub(super) standby: StandbySlot,
     /// Fires when this state is dropped, which is how running calls learn of a reset.
-    pub(super) era: DropGuard,
+    pub(super) reset_token: DropGuard,
 }
 
 #[derive(Clone, Copy, Serialize)]
@@ -32,14 +36,19 @@ impl State {
         Self {
             consent,
             resumes: None,
-            registry: Registry::default(),
-            guess: Guess::default(),
-            era: CancellationToken::new().drop_guard(),
+            store: ResultStore::default(),
+            standby: StandbySlot::default(),
+            reset_token: CancellationToken::new().drop_guard(),
         }
     }
 
-    /// The resumes, if the gates that every private command must pass are open.
-    pub(super) fn admit(&self) -> Result<&HashMap<Handle, PathBuf>, Refusal> {
+    pub(super) fn lock(state: &Mutex<Self>) -> MutexGuard<'_, Self> {
+        // A panic cannot leave the state half changed, as each change is one statement.
+        state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The resumes, if the user has consented and `context` has run.
+    pub(super) fn require_context(&self) -> Result<&HashMap<Handle, PathBuf>, Refusal> {
         self.consent.check()?;
         self.resumes.as_ref().ok_or(Refusal::ContextRequired)
     }

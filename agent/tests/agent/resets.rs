@@ -1,5 +1,6 @@
 //! What a reset, a decline and a cancellation do to a session.
 
+use career_agent::Tool;
 use fake_career::{Action, Faults};
 use serde_json::json;
 
@@ -7,6 +8,7 @@ use crate::world::*;
 
 trials! {
     a_reset_forgets_consent_context_and_handles,
+    no_call_from_before_a_reset_reaches_the_next_conversation,
     a_decline_ends_a_running_call,
     a_call_that_has_its_answer_at_a_reset_stores_nothing,
     dropping_a_call_ends_its_core,
@@ -25,6 +27,22 @@ async fn a_reset_forgets_consent_context_and_handles() {
     assert_eq!(model.code(summary.clone()).await, "context_required");
     assert_eq!(model.context().await, resume);
     assert_eq!(model.code(summary).await, "result_not_found");
+}
+
+async fn no_call_from_before_a_reset_reaches_the_next_conversation() {
+    let world = World::honest();
+    let model = world.model(world.settings());
+    let calls = [
+        model.0.call(Tool::Run, consent("approve")),
+        model.0.call(Tool::Run, consent("decline")),
+        model.0.call(Tool::Run, json!({"command": "context"})),
+        model.0.call(Tool::Discover, json!({"operation": "capabilities"})),
+    ];
+    model.0.reset();
+    for call in calls {
+        assert!(call.await.unwrap_err().to_json().contains("session_changed"));
+    }
+    assert_eq!(model.ok(json!({"command": "context"})).await["consent"], "consent_required");
 }
 
 async fn a_decline_ends_a_running_call() {

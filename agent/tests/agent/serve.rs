@@ -14,6 +14,8 @@ use crate::world::*;
 trials! {
     raw_tools_are_offered_only_when_asked_for,
     replies_and_errors_are_json_text,
+    a_request_that_cannot_be_read_gets_a_reply,
+    #[cfg(target_os = "linux")] a_reply_that_cannot_be_written_is_a_failure,
     a_cancelled_request_ends_its_core,
     the_end_of_the_connection_ends_the_waiting_core,
     #[cfg(unix)] sigterm_ends_a_running_core,
@@ -42,13 +44,21 @@ impl Client {
 
     async fn send(&mut self, mut message: Value) {
         message["jsonrpc"] = "2.0".into();
+        self.send_line(&message.to_string()).await;
+    }
+
+    async fn send_line(&mut self, line: &str) {
         let stdin = self.server.stdin.as_mut().unwrap();
-        stdin.write_all(format!("{message}\n").as_bytes()).await.unwrap();
+        stdin.write_all(format!("{line}\n").as_bytes()).await.unwrap();
         stdin.flush().await.unwrap();
     }
 
     async fn request(&mut self, method: &str, params: Value) -> Value {
         self.send(json!({"id": 1, "method": method, "params": params})).await;
+        self.response().await
+    }
+
+    async fn response(&mut self) -> Value {
         loop {
             let line = self.lines.next_line().await.unwrap().unwrap();
             let response: Value = serde_json::from_str(&line).unwrap();
@@ -113,6 +123,36 @@ async fn replies_and_errors_are_json_text() {
     assert_eq!((&reply["result_schema"], is_error), (&json!("career.job_match.v1"), false));
 }
 
+async fn a_request_that_cannot_be_read_gets_a_reply() {
+    let world = World::honest();
+    let mut client = Client::connect(&world, &[]).await;
+    let deep = "[".repeat(200) + &"]".repeat(200);
+    let long = format!("\"{}\"", "x".repeat(16 << 20));
+    for payload in [r#""\ud83d""#, "1e999", &deep, &long] {
+        let params = format!(r#"{{"name":"career_run","arguments":{{"payload":{payload}}}}}"#);
+        let line = format!(r#"{{"jsonrpc":"2.0","method":"tools/call","params":{params},"id":1}}"#);
+        client.send_line(&line).await;
+        assert_eq!(client.response().await["error"]["code"], -32600);
+    }
+    for params in [json!([]), json!({"name": 1}), json!({"name": "career_run", "arguments": 1})] {
+        assert!(client.request("tools/call", params).await["error"].is_object());
+    }
+    assert_eq!(client.run(json!({"command": "context"})).await.0["command"], "context");
+}
+
+#[cfg(target_os = "linux")]
+async fn a_reply_that_cannot_be_written_is_a_failure() {
+    let world = World::honest();
+    let mut command = world.program(&["serve"]);
+    command.stdin(Stdio::piped()).stdout(std::fs::File::create("/dev/full").unwrap());
+    let mut server = command.stderr(Stdio::piped()).spawn().unwrap();
+    let mut still_open = server.stdin.take().unwrap();
+    still_open.write_all(b"{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ping\"}\n").await.unwrap();
+    let output = server.wait_with_output().await.unwrap();
+    assert_eq!(output.status.code(), Some(1));
+    assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write to stdout"));
+}
+
 async fn a_cancelled_request_ends_its_core() {
     let (world, mut client, resume) = Client::with_hung_call().await;
     client.send(json!({"method": "notifications/cancelled", "params": {"requestId": 2}})).await;
@@ -154,6 +194,7 @@ async fn a_lack_of_descriptors_is_not_blamed_on_the_resume() {
 
     prlimit(server, Resource::Nofile, Rlimit { current: Some(0), ..usual }).unwrap();
     assert_eq!(client.run(analyze(&resume)).await.0["code"], "process_failure");
+    assert_eq!(client.run(json!({"command": "context"})).await.0["code"], "process_failure");
     prlimit(server, Resource::Nofile, usual).unwrap();
     assert_eq!(client.run(analyze(&resume)).await.0["command"], "analyze");
 }

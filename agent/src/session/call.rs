@@ -1,33 +1,33 @@
-use std::sync::{Arc, MutexGuard};
+use std::sync::{Arc, Mutex, MutexGuard};
 
-use career_adapter::{ErrorCode, Operation};
+use career_adapter::{Career, ErrorCode, Operation};
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    Arguments, Persistence, Session,
-    arguments::Command,
-    registry::Entry,
-    reply::{Body, Reply, View},
+    reply::{Body, ContextView, Reply},
+    settings::{Persistence, Settings},
     state::{Consent, State},
+    store::StoredResult,
 };
 use crate::{
     Document, Error, Handle, Refusal,
+    arguments::{
+        Arguments, Command,
+        payload::{ConsentAnswer, DetailRequest, Selection},
+    },
     input::Input,
-    payload::{Answer, Part, Selection},
     result::{self, Detail, Summary, VariantReview},
 };
 
-/// One call of `career_run`. It can see only the state that it began in.
-pub(super) struct Call<'a> {
-    session: &'a Session,
-    pub(super) era: CancellationToken,
+/// One command of `career_run`. It can see only the state that it began in.
+pub(super) struct RunningCommand<'a> {
+    pub(super) career: &'a Career,
+    pub(super) settings: &'a Settings,
+    pub(super) state: &'a Mutex<State>,
+    pub(super) reset_token: CancellationToken,
 }
 
-impl<'a> Call<'a> {
-    pub(super) fn begin(session: &'a Session) -> Self {
-        Self { session, era: session.state().era.token().clone() }
-    }
-
+impl<'a> RunningCommand<'a> {
     pub(super) async fn answer(&self, arguments: Arguments) -> Result<String, Error> {
         let command = arguments.command;
         let input = match command {
@@ -48,22 +48,22 @@ impl<'a> Call<'a> {
             }
             Command::Materialize => self.materialization(arguments)?,
         };
-        self.run_and_keep(command, input).await
+        self.run_and_store(command, input).await
     }
 
     /// Needs no Core, so that a user can always withdraw.
-    fn consent(&self, answer: Answer) -> Result<String, Refusal> {
-        let persistence = self.session.settings.persistence;
+    fn consent(&self, answer: ConsentAnswer) -> Result<String, Refusal> {
+        let persistence = self.settings.persistence;
         if persistence == Persistence::Transient {
             return Err(Refusal::InvalidRequest("This session is transient. Run context."));
         }
-        let mut state = self.session.state();
+        let mut state = self.state()?;
         let next_action = match answer {
-            Answer::Approve => {
+            ConsentAnswer::Approve => {
                 state.consent = Consent::Approved;
                 "Run context."
             }
-            Answer::Decline => {
+            ConsentAnswer::Decline => {
                 *state = State::new(Consent::Declined);
                 "Stop using this tool. Every handle has been forgotten."
             }
@@ -73,7 +73,7 @@ impl<'a> Call<'a> {
     }
 
     async fn context(&self) -> Result<String, Error> {
-        let Session { career, settings, .. } = self.session;
+        let Self { career, settings, .. } = *self;
         career.ready().await?;
         let consent = self.state()?.consent;
         let reply = |view| {
@@ -83,10 +83,13 @@ impl<'a> Call<'a> {
             Reply::Result { command: Command::Context, body }.to_json()
         };
         if let Err(why) = consent.check() {
-            return Ok(reply(View::withheld(why))?);
+            return Ok(reply(ContextView::withheld(why))?);
         }
         let scan = settings.library.scan().await;
-        let reply = reply(View::of(&scan, settings))?;
+        if scan.notices.iter().any(|notice| notice.cause.is_exhaustion()) {
+            return Err(Error::Core(ErrorCode::ProcessFailure.into()));
+        }
+        let reply = reply(ContextView::of(&scan, settings))?;
         let mut state = self.state()?;
         state.resumes = Some(scan.resumes.into_iter().map(|it| (it.handle, it.path)).collect());
         self.prepare(&mut state, None);
@@ -95,8 +98,8 @@ impl<'a> Call<'a> {
 
     fn detail(&self, arguments: Arguments) -> Result<String, Refusal> {
         let entry = self.entry(&arguments)?.ok_or(Refusal::ResultNotFound)?;
-        let Entry { handle, operation, json, .. } = &*entry;
-        let part: &Part = &arguments.payload()?;
+        let StoredResult { handle, operation, json, .. } = &*entry;
+        let part: &DetailRequest = &arguments.payload()?;
         if !part.is_valid() {
             return Err(Command::Detail.bad_payload());
         }
@@ -115,43 +118,43 @@ impl<'a> Call<'a> {
         Ok(Input::materialization(review_input, &selection))
     }
 
-    async fn run_and_keep(&self, command: Command, input: Input) -> Result<String, Error> {
+    async fn run_and_store(&self, command: Command, input: Input) -> Result<String, Error> {
         let request = input.request()?;
         let Input { operation, json: sent } = input;
-        let starting = self.state()?.guess.take(&operation);
+        let starting = self.state()?.standby.take(&operation);
         let standby = match starting {
             Some(starting) => starting.await.ok().flatten(),
             None => None,
         };
         let output = match standby {
             Some(standby) => standby.call(request).await?,
-            None => self.session.career.call(request).await?,
+            None => self.career.call(request).await?,
         };
         let json = output.into_string().into_boxed_str();
 
         let summary = &Summary::of(&operation, &json)?;
         let handle = Handle::random(summary.kind());
-        let body = Body::Kept { handle: [(summary.kind().name(), &handle)].into(), summary };
+        let body = Body::Stored { handle: [(summary.kind().name(), &handle)].into(), summary };
         let reply = Reply::Result { command, body }.to_json()?;
 
         let review_input = (operation == Operation::ResumeVariantReview).then_some(sent);
         let mut state = self.state()?;
         self.prepare(&mut state, Some(operation.clone()));
-        state.registry.insert(Entry { handle, operation, json, review_input })?;
+        state.store.insert(StoredResult { handle, operation, json, review_input })?;
         Ok(reply)
     }
 
     fn prepare(&self, state: &mut State, ran: Option<Operation>) {
-        let Session { career, settings, .. } = self.session;
+        let Self { career, settings, .. } = *self;
         if settings.start_ahead {
-            state.guess.prepare(career, ran, settings.vacancy.is_some());
+            state.standby.prepare(career, ran, settings.vacancy.is_some());
         }
     }
 
     async fn resume(&self, arguments: &Arguments) -> Result<Document, Error> {
-        let path = self.state()?.admit()?.get(&arguments.handle()?).cloned();
+        let path = self.state()?.require_context()?.get(&arguments.handle()?).cloned();
         let path = path.ok_or(Refusal::ResumeNotFound)?;
-        self.session.settings.library.resume(&path).await.map_err(|cause| {
+        self.settings.library.resume(&path).await.map_err(|cause| {
             if cause.is_exhaustion() {
                 Error::Core(ErrorCode::ProcessFailure.into())
             } else {
@@ -161,18 +164,18 @@ impl<'a> Call<'a> {
     }
 
     fn vacancy(&self) -> Result<&Document, Refusal> {
-        self.session.settings.vacancy.as_ref().ok_or(Refusal::VacancyNotFound)
+        self.settings.vacancy.as_ref().ok_or(Refusal::VacancyNotFound)
     }
 
-    fn entry(&self, arguments: &Arguments) -> Result<Option<Arc<Entry>>, Refusal> {
+    fn entry(&self, arguments: &Arguments) -> Result<Option<Arc<StoredResult>>, Refusal> {
         let state = self.state()?;
-        state.admit()?;
-        Ok(state.registry.get(&arguments.handle()?))
+        state.require_context()?;
+        Ok(state.store.get(&arguments.handle()?))
     }
 
     /// A reset holds the same lock, so none can come between this check and a change.
     fn state(&self) -> Result<MutexGuard<'a, State>, Refusal> {
-        let state = self.session.state();
-        if self.era.is_cancelled() { Err(Refusal::SessionChanged) } else { Ok(state) }
+        let state = State::lock(self.state);
+        if self.reset_token.is_cancelled() { Err(Refusal::SessionChanged) } else { Ok(state) }
     }
 }

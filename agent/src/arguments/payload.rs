@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 /// For consent: the user's own answer.
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Answer {
+pub(crate) enum ConsentAnswer {
     Approve,
     Decline,
 }
@@ -57,12 +57,12 @@ struct Replacement {
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Changes {
-    changes: Vec<Change>,
+    changes: Vec<ProposedChange>,
 }
 
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-struct Change {
+struct ProposedChange {
     section: ResumeSection,
     start_line: u32,
     end_line: u32,
@@ -98,7 +98,7 @@ pub(crate) struct Selection {
 /// For detail.
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Part {
+pub(crate) struct DetailRequest {
     pub(crate) section: Section,
     /// Only with the section changes: one id, such as change-0001.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -117,7 +117,7 @@ pub(crate) enum Section {
     Raw,
 }
 
-impl Part {
+impl DetailRequest {
     pub(crate) fn is_valid(&self) -> bool {
         self.item.as_deref().is_none_or(|item| self.section == Section::Changes && is_item_id(item))
     }

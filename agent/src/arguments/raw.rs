@@ -1,11 +1,11 @@
-//! The raw tools: one call of Core each, on the model's own document, under the raw limits.
+//! The raw tools' arguments. Each becomes one request to Core, under the raw limits.
 
 use career_adapter::{Error, ErrorCode, Mode, Operation, Request};
 use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use crate::tool::from_object;
+use super::from_object;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

@@ -2,18 +2,20 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
+use super::{
+    from_object,
+    payload::{Changes, ConsentAnswer, DetailRequest, Replacements, Selection, Suggestions},
+};
 use crate::{
     Handle,
     Refusal::{self, InvalidRequest},
-    payload::{Answer, Changes, Part, Replacements, Selection, Suggestions},
-    tool::from_object,
 };
 
 // The handle and payload stay unread until consent and context have been checked.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Arguments {
-    pub(super) command: Command,
+    pub(crate) command: Command,
     /// Exactly as an earlier reply gave it. Every command but context and consent takes one.
     #[schemars(regex(pattern = Handle::PATTERN))]
     handle: Option<String>,
@@ -25,7 +27,7 @@ pub(crate) struct Arguments {
 
 #[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Command {
+pub(crate) enum Command {
     Context,
     Consent,
     Analyze,
@@ -38,7 +40,7 @@ pub(super) enum Command {
 }
 
 impl Arguments {
-    pub(super) fn parse(arguments: Value) -> Result<Self, Refusal> {
+    pub(crate) fn parse(arguments: Value) -> Result<Self, Refusal> {
         let arguments: Self = from_object(arguments).ok_or(InvalidRequest(
             "Pass an object with one of the nine commands, and at most a handle and a payload.",
         ))?;
@@ -55,24 +57,24 @@ impl Arguments {
         }
     }
 
-    pub(super) fn handle(&self) -> Result<Handle, Refusal> {
+    pub(crate) fn handle(&self) -> Result<Handle, Refusal> {
         let handle = self.handle.as_deref().and_then(Handle::parse);
         handle.ok_or(InvalidRequest("This command takes a handle, as an earlier reply gave it."))
     }
 
-    pub(super) fn answer(self) -> Result<Answer, Refusal> {
+    pub(crate) fn answer(self) -> Result<ConsentAnswer, Refusal> {
         let word = self.payload.filter(Value::is_string);
         word.and_then(|word| serde_json::from_value(word).ok()).ok_or(self.command.bad_payload())
     }
 
-    pub(super) fn payload<T: DeserializeOwned>(self) -> Result<T, Refusal> {
+    pub(crate) fn payload<T: DeserializeOwned>(self) -> Result<T, Refusal> {
         self.payload.and_then(from_object).ok_or(self.command.bad_payload())
     }
 }
 
 impl Command {
     /// Says what was wanted, since the parser's own error would quote what was sent.
-    pub(super) fn bad_payload(self) -> Refusal {
+    pub(crate) fn bad_payload(self) -> Refusal {
         InvalidRequest(match self {
             Self::Context | Self::Analyze | Self::Match => "This command takes no payload.",
             Self::Consent => "The payload must be the string approve or decline.",
@@ -105,11 +107,11 @@ impl Command {
 
 fn any_payload(generator: &mut SchemaGenerator) -> Schema {
     json_schema!({"anyOf": [
-        generator.subschema_for::<Answer>(),
+        generator.subschema_for::<ConsentAnswer>(),
         generator.subschema_for::<Suggestions>(),
         generator.subschema_for::<Replacements>(),
         generator.subschema_for::<Changes>(),
         generator.subschema_for::<Selection>(),
-        generator.subschema_for::<Part>(),
+        generator.subschema_for::<DetailRequest>(),
     ]})
 }

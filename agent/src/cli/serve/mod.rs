@@ -1,3 +1,7 @@
+//! `career-agent serve`, the MCP server.
+
+mod transport;
+
 use std::{path::PathBuf, slice};
 
 use anyhow::{Context, Result};
@@ -10,14 +14,16 @@ use rmcp::{
         ToolAnnotations,
     },
     service::{RequestContext, ServerInitializeError},
-    transport::io::stdio_pipes,
 };
+use tokio::sync::mpsc;
 
 use super::{
     core::CoreOptions,
+    output::check_written,
     sources::{self, ApplicationOptions, LibraryOptions},
 };
 use crate::{Error, Persistence, Session, Settings, Tool};
+use transport::StdioTransport;
 
 #[derive(Args)]
 pub(super) struct Serve {
@@ -46,7 +52,7 @@ enum Tools {
     Raw,
 }
 
-/// One connection is one session, so the end of the first drops the second.
+/// Serves one connection, whose end drops the session.
 struct Server {
     session: Session,
     tools: &'static [Tool],
@@ -70,12 +76,20 @@ impl Serve {
             Tools::Raw => Tool::ALL,
         };
         let server = Server { session: Session::new(self.core.career(), settings), tools };
-        match server.serve(stdio_pipes()).await {
-            Ok(running) => running.waiting().await.map(drop).context("the server failed"),
-            Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-            // rmcp's own message would quote what the client sent.
-            Err(_) => anyhow::bail!("the client did not complete the MCP handshake"),
-        }
+        let (failures, mut failed_writes) = mpsc::unbounded_channel();
+        let serving = async {
+            match server.serve(StdioTransport::new(failures)?).await {
+                Ok(running) => running.waiting().await.map(drop).context("the server failed"),
+                Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+                // rmcp's own message would quote what the client sent.
+                Err(_) => anyhow::bail!("the client did not complete the MCP handshake"),
+            }
+        };
+        let ended = tokio::select! {
+            Some(error) = failed_writes.recv() => return check_written(Err(error)),
+            ended = serving => ended,
+        };
+        failed_writes.try_recv().map_or(ended, |error| check_written(Err(error)))
     }
 }
 

@@ -1,0 +1,73 @@
+use std::io;
+
+use rmcp::{
+    ErrorData, RoleServer,
+    model::{ClientJsonRpcMessage, RequestId, ServerJsonRpcMessage},
+    transport::{
+        Transport,
+        async_rw::AsyncRwTransport,
+        io::{StdioWriter, stdio_pipes},
+    },
+};
+use tokio::{io::Empty, sync::mpsc};
+
+use crate::cli::json_lines::{self, Unreadable};
+
+/// MCP on stdin and stdout.
+///
+/// rmcp's own transport drops a line that it cannot parse, which leaves the client waiting, and
+/// only logs a failed write. This one answers such a line, and reports the write.
+pub(super) struct StdioTransport {
+    input: mpsc::Receiver<Result<ClientJsonRpcMessage, Unreadable>>,
+    output: AsyncRwTransport<RoleServer, Empty, StdioWriter>,
+    failed_writes: mpsc::UnboundedSender<io::Error>,
+}
+
+impl StdioTransport {
+    pub(super) fn new(failed_writes: mpsc::UnboundedSender<io::Error>) -> io::Result<Self> {
+        let output = AsyncRwTransport::new(tokio::io::empty(), stdio_pipes().1);
+        Ok(Self { input: json_lines::from_stdin()?, output, failed_writes })
+    }
+}
+
+impl Transport<RoleServer> for StdioTransport {
+    type Error = io::Error;
+
+    fn send(
+        &mut self,
+        message: ServerJsonRpcMessage,
+    ) -> impl Future<Output = io::Result<()>> + Send + 'static {
+        let (sending, failed_writes) = (self.output.send(message), self.failed_writes.clone());
+        async move {
+            sending.await.map_err(|error| {
+                let kind = error.kind();
+                let _ = failed_writes.send(error);
+                kind.into()
+            })
+        }
+    }
+
+    async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
+        loop {
+            let Unreadable { id, method } = match self.input.recv().await? {
+                Ok(message) => return Some(message),
+                Err(unreadable) => unreadable,
+            };
+            let error = ErrorData::invalid_request(Unreadable::MESSAGE, None);
+            match (id.map(|id| serde_json::from_value::<RequestId>(id).ok()), method) {
+                // A notification must get no reply.
+                (None, Some(_)) => {}
+                // It answers a request of the server's, which would otherwise wait for ever.
+                (Some(id), None) => return Some(ClientJsonRpcMessage::error(error, id)),
+                // A task sends the reply, because rmcp may drop this future at any await.
+                (id, _) => {
+                    tokio::spawn(self.send(ServerJsonRpcMessage::error(error, id.flatten())));
+                }
+            }
+        }
+    }
+
+    async fn close(&mut self) -> io::Result<()> {
+        self.output.close().await
+    }
+}

@@ -1,0 +1,81 @@
+use career_adapter::Operation;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use super::{
+    assisted::{ReplacementReview, SuggestionReview, Variant, VariantReview},
+    projection::{Authority, Projection, read},
+    scored::{Analysis, Match},
+};
+use crate::{Refusal, handle::Kind};
+
+/// A projection of a result, with the warnings and the label that must always come with it.
+#[derive(Serialize)]
+pub(crate) struct Summary<P> {
+    result_schema: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    authority: Option<Authority>,
+    #[serde(flatten)]
+    pub(crate) body: P,
+    pub(crate) warnings: Vec<Box<RawValue>>,
+}
+
+/// The projection of whichever operation was run.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(crate) enum AnyProjection {
+    Analysis(Analysis),
+    Match(Match),
+    SuggestionReview(SuggestionReview),
+    ReplacementReview(ReplacementReview),
+    VariantReview(VariantReview),
+    Variant(Variant),
+}
+
+impl<P: Projection> Summary<P> {
+    pub(crate) fn read(json: &str) -> Result<Self, Refusal> {
+        #[derive(Deserialize)]
+        struct Head {
+            schema_version: String,
+            authority: Option<Authority>,
+            warnings: Vec<Box<RawValue>>,
+        }
+        let Head { schema_version, authority, warnings } = read(json)?;
+        if schema_version != P::SCHEMA || authority != P::AUTHORITY {
+            return Err(Refusal::ResultInvalid);
+        }
+        Ok(Self { result_schema: P::SCHEMA, authority, body: read(json)?, warnings })
+    }
+}
+
+impl Summary<AnyProjection> {
+    pub(crate) fn of(operation: &Operation, json: &str) -> Result<Self, Refusal> {
+        match operation {
+            Operation::ResumeAnalyze => Self::wrap(json, AnyProjection::Analysis),
+            Operation::JobMatch => Self::wrap(json, AnyProjection::Match),
+            Operation::ResumeSuggestionsReview => Self::wrap(json, AnyProjection::SuggestionReview),
+            Operation::ResumeReplacementsReview => {
+                Self::wrap(json, AnyProjection::ReplacementReview)
+            }
+            Operation::ResumeVariantReview => Self::wrap(json, AnyProjection::VariantReview),
+            Operation::ResumeVariantMaterialize => Self::wrap(json, AnyProjection::Variant),
+            _ => Err(Refusal::ResultInvalid),
+        }
+    }
+
+    fn wrap<P: Projection>(json: &str, any: fn(P) -> AnyProjection) -> Result<Self, Refusal> {
+        let Summary { result_schema, authority, body, warnings } = Summary::read(json)?;
+        Ok(Self { result_schema, authority, body: any(body), warnings })
+    }
+
+    /// The kind of handle that the result gets.
+    pub(crate) fn kind(&self) -> Kind {
+        match self.body {
+            AnyProjection::Analysis(_) | AnyProjection::Match(_) => Kind::Result,
+            AnyProjection::SuggestionReview(_)
+            | AnyProjection::ReplacementReview(_)
+            | AnyProjection::VariantReview(_) => Kind::Review,
+            AnyProjection::Variant(_) => Kind::Variant,
+        }
+    }
+}
