@@ -3,7 +3,7 @@ use std::{ffi::OsString, fmt, path::PathBuf, sync::Arc};
 use tokio::sync::Semaphore;
 
 use crate::{
-    Career, Environment, Release,
+    Career, Environment, Mirror, Release,
     host::{Host, Place},
 };
 
@@ -36,7 +36,7 @@ impl Builder {
             executable: None,
             node: Place::Search,
             package_root: Place::Search,
-            registry: None,
+            mirror: None,
             extra_variables: Vec::new(),
             slots: Arc::new(Semaphore::new(DEFAULT_MAX_CHILDREN)),
         };
@@ -95,8 +95,14 @@ impl Builder {
     }
 
     /// Acquires from this mirror in place of npm's own default. No npm setting can do that.
+    pub fn mirror(mut self, mirror: impl Into<Option<Mirror>>) -> Self {
+        self.host.mirror = mirror.into().map(Ok);
+        self
+    }
+
+    /// Like [`mirror`](Self::mirror), for a URL as text. An invalid one fails the acquisition.
     pub fn registry(mut self, url: impl Into<String>) -> Self {
-        self.host.registry = Some(url.into());
+        self.host.mirror = Some(url.into().parse());
         self
     }
 
@@ -114,7 +120,7 @@ impl Builder {
     }
 }
 
-/// Leaves out the paths, and the registry's address, which may hold a password.
+/// Leaves out the paths and the environment, which may be private.
 impl fmt::Debug for Builder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let release = format_args!("{}", self.host.release.version);

@@ -127,6 +127,11 @@ impl From<SpawnError> for Error {
             SpawnError::Missing => ErrorCode::MissingExecutable,
             SpawnError::NotExecutable(_) => ErrorCode::ExecutableUnavailable,
             SpawnError::Exhausted(_) => ErrorCode::ProcessFailure,
+            SpawnError::SigchldIgnored => {
+                return ErrorCode::ProcessFailure.because(
+                    "This program ignores SIGCHLD, so it cannot learn how Career Core ends. Restore that signal's default action.",
+                );
+            }
         })
     }
 }

@@ -2,7 +2,7 @@ use std::{ffi::OsString, path::PathBuf, sync::Arc};
 
 use tokio::sync::{Semaphore, SemaphorePermit};
 
-use crate::{CancellationToken, Environment, Error, ErrorCode, Release};
+use crate::{CancellationToken, Environment, Error, ErrorCode, InvalidMirror, Mirror, Release};
 
 /// What the host has chosen, apart from its environment.
 #[derive(Clone)]
@@ -11,7 +11,7 @@ pub(crate) struct Host {
     pub(crate) executable: Option<PathBuf>,
     pub(crate) node: Place,
     pub(crate) package_root: Place,
-    pub(crate) registry: Option<String>,
+    pub(crate) mirror: Option<Result<Mirror, InvalidMirror>>,
     pub(crate) extra_variables: Vec<OsString>,
     pub(crate) slots: Arc<Semaphore>,
 }

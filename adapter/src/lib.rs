@@ -29,6 +29,7 @@ mod career;
 pub mod check;
 mod error;
 mod host;
+mod mirror;
 mod npm;
 mod os;
 mod output;
@@ -40,6 +41,9 @@ pub use builder::Builder;
 pub use career::Career;
 pub use career_matrix::{Operation, Release};
 pub use error::{Error, ErrorCode};
+#[cfg(feature = "clap")]
+pub use mirror::MirrorArgs;
+pub use mirror::{InvalidMirror, Mirror};
 pub use output::Output;
 pub use process_boundary::{CancellationToken, Environment};
 pub use request::{Mode, Request};

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use tokio::time::Instant;
+use crate::time::{self, Instant};
 
 /// What a child may use before it is stopped.
 #[derive(Clone, Copy, Debug)]
@@ -13,7 +13,8 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// Bounds whose deadline is `timeout` from now, however late the run starts.
+    /// Bounds whose deadline is `timeout` from now, however late the run starts. Time for which
+    /// this process is suspended does not count.
     ///
     /// The rest start as 1 MiB of stdout, 16 KiB of stderr and 250 ms of grace. A timeout too long
     /// for the clock, such as [`Duration::MAX`], never passes.
@@ -42,9 +43,6 @@ impl Bounds {
     }
 
     pub(crate) async fn expired(&self) {
-        match self.deadline {
-            Some(deadline) => tokio::time::sleep_until(deadline).await,
-            None => std::future::pending().await,
-        }
+        time::sleep_until_or_forever(self.deadline).await;
     }
 }

@@ -1,12 +1,11 @@
-use std::{ops::ControlFlow, pin::pin, time::Duration};
+use std::{ops::ControlFlow, pin::pin, process::ExitStatus};
 
 use tokio::{
     io::{AsyncRead, AsyncReadExt, AsyncWrite, AsyncWriteExt},
     process::{ChildStderr, ChildStdin, ChildStdout},
-    time::timeout,
 };
 
-use crate::{Bounds, CancellationToken, Ending, Outcome, Stop, Tree};
+use crate::{Bounds, CancellationToken, Ending, Outcome, Stop, Tree, time::timeout};
 
 /// A started process that has been given no input. Dropping it kills its tree.
 #[must_use]
@@ -106,8 +105,7 @@ impl Child {
             let finished = tokio::select! {
                 biased;
                 () = cancel.cancelled() => Err(Stop::Cancelled),
-                () = bounds.expired() => Err(Stop::TimedOut),
-                finished = finish(&mut tree, &mut streams, bounds.grace, &mut stragglers) => finished,
+                finished = finish(&mut tree, &mut streams, bounds, &mut stragglers) => finished,
             };
             if finished.is_err() {
                 tree.stop(bounds.grace).await;
@@ -122,17 +120,21 @@ impl Child {
 async fn finish(
     tree: &mut Tree,
     mut streams: impl Future<Output = Result<(), Stop>> + Unpin,
-    grace: Duration,
+    bounds: Bounds,
     stragglers: &mut bool,
 ) -> Result<Ending, Stop> {
+    let grace = bounds.grace;
     let closed = tokio::select! {
         biased;
+        status = wait_for_exit(tree, bounds) => {
+            status?;
+            // A descendant may be relaying the last of the output, so it gets a moment.
+            timeout(grace, &mut streams).await.ok()
+        }
         moved = &mut streams => Some(moved),
-        // A descendant may be relaying the last of the output, so it gets a moment.
-        _ = tree.wait() => timeout(grace, &mut streams).await.ok(),
     };
     let closed = closed.transpose()?.is_some();
-    let status = tree.wait().await.map_err(|_| Stop::Io)?;
+    let status = wait_for_exit(tree, bounds).await?;
     *stragglers = tree.sweep(grace).await;
     if !closed {
         // All that the tree wrote is in the pipes now. Only a process that left it can still hold
@@ -140,6 +142,16 @@ async fn finish(
         timeout(grace, streams).await.unwrap_or(Ok(()))?;
     }
     Ok(status.into())
+}
+
+/// A child that has exited by the time that we see its deadline pass has not timed out.
+async fn wait_for_exit(tree: &mut Tree, bounds: Bounds) -> Result<ExitStatus, Stop> {
+    tokio::select! {
+        biased;
+        status = tree.wait() => return status.map_err(|_| Stop::Io),
+        () = bounds.expired() => {}
+    }
+    if tree.is_running() { Err(Stop::TimedOut) } else { tree.wait().await.map_err(|_| Stop::Io) }
 }
 
 async fn feed(mut stdin: impl AsyncWrite + Unpin, input: &[u8]) -> bool {

@@ -31,6 +31,7 @@ impl Environment {
         "all_proxy",
         "no_proxy",
         "NODE_EXTRA_CA_CERTS",
+        "NODE_USE_SYSTEM_CA",
         "SSL_CERT_FILE",
         "SSL_CERT_DIR",
     ];
@@ -87,8 +88,15 @@ impl Environment {
     #[must_use]
     pub fn with(mut self, name: impl Into<OsString>, value: impl Into<OsString>) -> Self {
         let name = name.into();
-        self.0.retain(|(ours, _)| !os::same_name(ours, &name));
+        self = self.without(&name);
         self.0.push((name, value.into()));
+        self
+    }
+
+    /// These variables, apart from `name`.
+    #[must_use]
+    pub fn without(mut self, name: impl AsRef<OsStr>) -> Self {
+        self.0.retain(|(ours, _)| !os::same_name(ours, name.as_ref()));
         self
     }
 

@@ -19,26 +19,33 @@
 //! # Ok(()) }
 //! ```
 //!
-//! The crate reads no global state unless asked: a child gets the [`Environment`] that it is
-//! given, and nothing else.
+//! A child gets the [`Environment`] that it is given and its three pipes. On Unix it inherits no
+//! other descriptor, and no ignored or blocked signal. Deadlines run on the clock in [`time`], which
+//! stands still while this process is suspended.
+//!
+//! Running a child changes nothing in the host. A command-line program also calls
+//! [`prepare_process`] and [`cancel_on_interrupt`], and prints through [`stdout`].
 
 mod bounds;
 mod child;
 mod environment;
-mod interrupt;
 mod node;
 mod os;
 mod outcome;
+mod process;
 mod program;
+mod stdio;
+pub mod time;
 mod tree;
 
 pub use bounds::Bounds;
 pub use child::{Child, Pipes};
 pub use environment::Environment;
-pub use interrupt::cancel_on_interrupt;
 pub use node::{NodeError, real_node};
 pub use os::{is_executable, is_exhaustion};
 pub use outcome::{Ending, Outcome, Stop};
+pub use process::{cancel_on_interrupt, prepare_process};
 pub use program::{Program, SpawnError};
+pub use stdio::{StandardOutput, Stdin, stderr, stdin, stdout};
 pub use tokio_util::sync::CancellationToken;
 pub use tree::Tree;

@@ -1,8 +1,9 @@
 use std::{io, process::ExitStatus, time::Duration};
 
-use tokio::time::{sleep, timeout};
-
-use crate::os;
+use crate::{
+    os,
+    time::{sleep, timeout},
+};
 
 /// No system tells us when a group is empty, so a stop looks: often at first, and then less so.
 const FIRST_POLL: Duration = Duration::from_millis(1);

@@ -1,10 +1,8 @@
 use std::{fmt, time::Duration};
 
+use process_boundary::time::timeout;
 use serde_json::json;
-use tokio::{
-    io::{AsyncRead, AsyncReadExt},
-    time::timeout,
-};
+use tokio::io::{AsyncRead, AsyncReadExt};
 
 use crate::{Action, CancellationToken, Code, Error, error::CANCELLED, limits::LIMITS};
 

@@ -26,7 +26,7 @@ impl Cache {
         let root = root.join("career-adapter");
         os::create_private_folder(&root).map_err(unusable)?;
         let mut registry = DefaultHasher::new();
-        host.registry.hash(&mut registry);
+        host.mirror.iter().flatten().next().map(crate::Mirror::url).hash(&mut registry);
         let cache =
             Self { folder: root.join(format!("{}-{:x}", host.release.version, registry.finish())) };
         fs::create_dir_all(cache.empty_folder()).map_err(unusable)?;

@@ -13,7 +13,7 @@ use std::{
     time::Duration,
 };
 
-use process_boundary::{Bounds, Ending, Program, SpawnError};
+use process_boundary::{Bounds, Ending, Program, time};
 
 use self::cache::Cache;
 use crate::{
@@ -52,11 +52,18 @@ pub(crate) async fn acquire(
     let _turn = tokio::select! {
         biased;
         () = cancel.cancelled() => return Err(ErrorCode::Cancelled.into()),
-        turn = tokio::time::timeout(TIMEOUT, cache.take_turn()) => turn.map_err(|_| ErrorCode::Timeout)??,
+        turn = time::timeout(TIMEOUT, cache.take_turn()) => turn.map_err(|_| ErrorCode::Timeout)??,
     };
 
     let allowed = [Environment::SYSTEM, Environment::LOCALE, Environment::NETWORK];
-    let environment = environment.allowing(allowed.into_iter().flatten());
+    let mirror = host.mirror.clone().transpose();
+    let mirror =
+        mirror.map_err(|_| RuntimeAcquisitionFailed.because(crate::InvalidMirror::MESSAGE))?;
+    let login = mirror.and_then(|mirror| mirror.npm_login(environment));
+    let mut environment = environment.allowing(allowed.into_iter().flatten());
+    if let Some((name, secret)) = login {
+        environment = environment.with(name, secret);
+    }
     let child = Program::new(node)
         .arg(cli)
         .args(arguments(host, &cache, &shell))
@@ -64,7 +71,7 @@ pub(crate) async fn acquire(
         .current_dir(cache.empty_folder())
         .spawn()
         .map_err(|error| match error {
-            SpawnError::Exhausted(_) => error.into(),
+            _ if error.is_host_fault() => error.into(),
             _ => RuntimeAcquisitionFailed.because("Node could not be started to run npm."),
         })?;
     let outcome = child.run(&[], bounds, cancel).await;
@@ -112,7 +119,7 @@ fn arguments(host: &Host, cache: &Cache, shell: &os::Shell) -> Vec<OsString> {
     ];
     arguments
         .extend(paths.map(|(flag, path)| OsString::from_iter([flag.as_ref(), path.as_os_str()])));
-    if let Some(url) = &host.registry {
+    if let Some(Ok(url)) = &host.mirror {
         arguments.push(format!("--registry={url}").into());
         let scope = package.split_once('/').map(|(scope, _)| scope);
         arguments.extend(scope.map(|scope| format!("--{scope}:registry={url}").into()));

@@ -1,10 +1,10 @@
 use std::sync::Arc;
 
 use futures_util::future::{BoxFuture, FutureExt, Shared};
+use process_boundary::time::sleep;
 use tokio::{
     runtime::{self, Handle},
     sync::watch,
-    time::sleep,
 };
 
 use super::Diagnosis;

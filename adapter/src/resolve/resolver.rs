@@ -3,7 +3,7 @@ use std::{
     sync::{Arc, Mutex, MutexGuard, PoisonError, Weak},
 };
 
-use process_boundary::{Child, SpawnError};
+use process_boundary::Child;
 
 use super::{
     Diagnosis, OVERRIDE_VARIABLE, Route, Source,
@@ -94,7 +94,7 @@ impl Resolver {
         let spawned = route.is_unchanged().then(|| route.spawn(arguments, &self.child_environment));
         let (error, worth_retrying) = match spawned.filter(|_| route.is_unchanged()) {
             Some(Ok(child)) => return Ok(child),
-            Some(Err(error @ SpawnError::Exhausted(_))) => (error.into(), false),
+            Some(Err(error)) if error.is_host_fault() => (error.into(), false),
             Some(Err(error)) => {
                 self.forget(route);
                 (error.into(), route.source != Source::Explicit)

@@ -3,7 +3,7 @@ use std::{
     sync::Arc,
 };
 
-use process_boundary::{Bounds, NodeError, SpawnError, Stop};
+use process_boundary::{Bounds, NodeError, Stop};
 
 use super::{
     OVERRIDE_VARIABLE, Resolver, Route,
@@ -144,7 +144,7 @@ impl<'a> Search<'a> {
                 let node = process_boundary::real_node(environment, bounds, &self.controls.cancel);
                 node.await.map_err(|error| match error {
                     NodeError::Stopped(stop @ Stop::Cancelled) => stop.into(),
-                    NodeError::Spawn(error @ SpawnError::Exhausted(_)) => error.into(),
+                    NodeError::Spawn(error) if error.is_host_fault() => error.into(),
                     _ => none,
                 })
             }

@@ -34,6 +34,9 @@ pub(super) fn stopped(stop: Stop) -> Error {
 pub(super) fn not_started(error: SpawnError) -> Error {
     match error {
         SpawnError::Exhausted(_) => EXHAUSTED,
+        SpawnError::SigchldIgnored => Code::Process.because(
+            "This program ignores SIGCHLD, so it cannot learn how Pi ends. Restore that signal's default action.",
+        ),
         SpawnError::Missing | SpawnError::NotExecutable(_) => {
             Code::Process.because("Node could not be started.")
         }

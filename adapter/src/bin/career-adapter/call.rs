@@ -6,17 +6,13 @@ use std::{
     time::Duration,
 };
 
-use career_adapter::{
-    Career, Error,
-    ErrorCode::{Cancelled, InvalidRequest},
-    Mode, Operation, Request,
-};
-use tokio::task::spawn_blocking;
+use career_adapter::{Career, Error, ErrorCode::InvalidRequest, Mode, Operation, Request};
+use process_boundary::{stderr, stdin, stdout};
 
 const BOM: &str = "\u{feff}";
 
 #[derive(clap::Args)]
-pub(crate) struct Call {
+pub(crate) struct CallArgs {
     /// A catalog id, such as resume.analyze; `call core.operations` lists them
     operation: Operation,
     /// The JSON document, or - for stdin [default: stdin, where the operation takes one]
@@ -33,25 +29,20 @@ pub(crate) struct Call {
     timeout: Duration,
 }
 
-impl Call {
-    pub(crate) async fn run(self, career: &Career) -> io::Result<ExitCode> {
-        // Read first: until there is a child to end, Ctrl-C should keep its usual meaning.
-        let request = self.request(career);
-        let interrupted = process_boundary::cancel_on_interrupt()?;
-        let result = async {
-            let output = career.call(request?.cancel_on(interrupted.clone())).await?;
-            // On a thread, so that Ctrl-C still works while nobody is reading our output.
-            let printed = spawn_blocking(move || writeln!(io::stdout(), "{}", output.as_str()));
-            interrupted.run_until_cancelled(printed).await.ok_or(Error::from(Cancelled))
-        };
-        match result.await {
-            Ok(printed) => printed?.map(|()| ExitCode::SUCCESS),
-            Err(error) => writeln!(io::stderr(), "{}", serde_json::to_string(&error)?)
-                .map(|()| ExitCode::FAILURE),
-        }
+/// Prints Core's result on stdout, or the error on stderr.
+pub(crate) async fn run(career: &Career, request: Request) -> io::Result<ExitCode> {
+    match career.call(request).await {
+        Ok(output) => writeln!(stdout(), "{}", output.as_str()).map(|()| ExitCode::SUCCESS),
+        Err(error) => print_error(&error),
     }
+}
 
-    fn request(self, career: &Career) -> Result<Request, Error> {
+pub(crate) fn print_error(error: &Error) -> io::Result<ExitCode> {
+    writeln!(stderr(), "{}", serde_json::to_string(error)?).map(|()| ExitCode::FAILURE)
+}
+
+impl CallArgs {
+    pub(crate) fn request(self, career: &Career) -> Result<Request, Error> {
         let limit =
             career.release().descriptor(&self.operation).and_then(|it| it.maximum_input_bytes);
         let document = match (self.input.as_deref(), limit) {
@@ -71,7 +62,7 @@ fn read(path: &Path, limit: usize) -> Result<String, Error> {
     let unreadable =
         |_| InvalidRequest.because("The input cannot be read. Check its path and permissions.");
     let source: Box<dyn Read> = if path == "-" {
-        Box::new(io::stdin())
+        Box::new(stdin())
     } else {
         Box::new(File::open(path).map_err(unreadable)?)
     };

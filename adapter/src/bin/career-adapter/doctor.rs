@@ -3,11 +3,11 @@ use std::{
     process::ExitCode,
 };
 
-use career_adapter::{Career, Source};
+use career_adapter::{CancellationToken, Career, Source};
 
-pub(crate) async fn run(career: &Career) -> io::Result<ExitCode> {
-    let diagnosis = career.diagnose(process_boundary::cancel_on_interrupt()?).await;
-    let mut out = io::stdout();
+pub(crate) async fn run(career: &Career, cancel: CancellationToken) -> io::Result<ExitCode> {
+    let diagnosis = career.diagnose(cancel).await;
+    let mut out = process_boundary::stdout();
     writeln!(out, "Looking for Career Core {}\n", career.release().version)?;
     for (source, error) in diagnosis.misses() {
         writeln!(out, "  no   {:<16} {}", label(*source), error.message())?;

@@ -9,8 +9,9 @@ use std::{
     process::ExitCode,
 };
 
-use career_adapter::{Career, Release};
+use career_adapter::{Career, ErrorCode, MirrorArgs, Release};
 use clap::{Parser, Subcommand};
+use process_boundary::stderr;
 
 /// Find Career Core, prove it compatible, and call it
 #[derive(Parser)]
@@ -24,45 +25,59 @@ struct Cli {
     /// The folder whose node_modules may hold the launcher
     #[arg(long, global = true, value_name = "DIR")]
     package_root: Option<PathBuf>,
-    /// Acquire Core from this npm mirror
-    #[arg(long, global = true, value_name = "URL")]
-    registry: Option<String>,
+    #[command(flatten)]
+    mirror: MirrorArgs,
 }
 
 #[derive(Subcommand)]
 enum Command {
     /// Run one operation and print Core's JSON
-    Call(call::Call),
+    Call(call::CallArgs),
     /// Show which route to Core is chosen, and why each earlier one was not
     Doctor,
 }
 
 fn main() -> ExitCode {
-    run(Cli::parse()).unwrap_or_else(|error| {
+    process_boundary::prepare_process();
+    let status = match Cli::try_parse() {
+        Ok(cli) => run(cli),
+        Err(usage) if usage.use_stderr() => usage.exit(),
+        Err(help) => help.print().map(|()| ExitCode::SUCCESS),
+    };
+    status.unwrap_or_else(|error| {
         if error.kind() != io::ErrorKind::BrokenPipe {
-            let _ = writeln!(io::stderr(), "error: {error}");
+            let _ = writeln!(stderr(), "error: the output could not be written: {error}");
         }
         ExitCode::FAILURE
     })
 }
 
+/// Fails only if output was lost.
 fn run(cli: Cli) -> io::Result<ExitCode> {
-    let mut builder = Career::builder();
+    let mut builder = Career::builder().mirror(cli.mirror.registry);
     if let Some(release) = cli.release {
         builder = builder.release(release);
     }
     if let Some(root) = cli.package_root {
         builder = builder.package_root(root);
     }
-    if let Some(url) = cli.registry {
-        builder = builder.registry(url);
-    }
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-    let status = match cli.command {
-        Command::Call(call) => runtime.block_on(call.run(&builder.build())),
-        Command::Doctor => runtime.block_on(doctor::run(&builder.build())),
+    let career = builder.build();
+    let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build();
+    // Until there is a child to end, Ctrl-C keeps its usual meaning. So the input is read first.
+    let request = match cli.command {
+        Command::Call(call) => Some(call.request(&career)),
+        Command::Doctor => None,
     };
-    // An interrupted write to stdout may never finish.
-    runtime.shutdown_background();
-    status
+    let run = async {
+        match (request, process_boundary::cancel_on_interrupt()) {
+            (_, Err(_)) => call::print_error(&ErrorCode::ProcessFailure.into()),
+            (Some(Err(error)), _) => call::print_error(&error),
+            (Some(Ok(request)), Ok(cancel)) => call::run(&career, request.cancel_on(cancel)).await,
+            (None, Ok(cancel)) => doctor::run(&career, cancel).await,
+        }
+    };
+    match runtime {
+        Ok(runtime) => runtime.block_on(run),
+        Err(_) => call::print_error(&ErrorCode::ProcessFailure.into()),
+    }
 }

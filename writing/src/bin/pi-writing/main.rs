@@ -11,11 +11,11 @@ use std::{
 
 use pi_writing::{Action, Code, Error, Fingerprint, Runner, Source};
 use process_boundary::cancel_on_interrupt;
-use tokio::task::spawn_blocking;
 
 use crate::{args::Request, output::Output};
 
 fn main() -> ExitCode {
+    process_boundary::prepare_process();
     let status = Request::of_this_process().and_then(|request| match request {
         Request::List => Ok(Output::List { actions: Action::ALL }.print()),
         Request::Prepare(runner, action) => Ok(Output::Preview(runner.prepare(action)?).print()),
@@ -34,12 +34,9 @@ fn run(runner: &Runner, action: Action, expected: Fingerprint) -> Result<ExitCod
         Code::Input.unless(!io::stdin().is_terminal(), "Pipe the text in: stdin is a terminal.")?;
         let source = Source::read(tokio::io::stdin(), &cancel).await?;
         let answer = confirmed.send(&source, &cancel).await?;
-        // An answer can fill a pipe that nobody reads, and a signal must still end the command.
-        let printing = spawn_blocking(|| Output::Answer(answer).print());
-        let printed = cancel.run_until_cancelled(printing).await;
-        Ok(printed.and_then(Result::ok).unwrap_or(ExitCode::FAILURE))
+        Ok(Output::Answer(answer).print())
     });
-    // A blocked read or write cannot be interrupted, and an ordinary shutdown would wait for it.
+    // A blocked read cannot be interrupted, and an ordinary shutdown would wait for it.
     runtime.shutdown_background();
     status
 }

@@ -31,7 +31,10 @@ impl Output {
         match (Line { schema_version: 1, ok, output: self }).write() {
             Ok(()) if ok => return ExitCode::SUCCESS,
             Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-                let _ = writeln!(io::stderr(), "pi-writing: cannot write to stdout: {error}");
+                let _ = writeln!(
+                    process_boundary::stderr(),
+                    "pi-writing: cannot write to stdout: {error}"
+                );
             }
             _ => {}
         }
@@ -44,7 +47,7 @@ impl Line {
         let mut line = Vec::new();
         self.serialize(&mut Serializer::with_formatter(&mut line, Inert))?;
         line.push(b'\n');
-        io::stdout().write_all(&line)
+        process_boundary::stdout().write_all(&line)
     }
 }
 

@@ -6,7 +6,7 @@
 use std::fs;
 
 /// Watches one group whose leader has been reaped.
-pub(super) struct Watch {
+pub(super) struct ZombieWatch {
     group: i32,
     /// A member that was running at the last look. While it runs, no other need be looked for.
     witness: Option<u32>,
@@ -18,7 +18,7 @@ enum Member {
     Zombie,
 }
 
-impl Watch {
+impl ZombieWatch {
     pub(super) fn new(group: i32) -> Self {
         Self { group, witness: None }
     }

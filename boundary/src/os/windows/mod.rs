@@ -1,9 +1,16 @@
-#![allow(unsafe_code, reason = "no safe crate sends console events to a process group")]
+#![allow(unsafe_code, reason = "no safe crate sends console events, or changes a handle's flags")]
 
-use std::{ffi::OsStr, io, path::Path, process::ExitStatus};
+mod process;
+
+use std::{
+    ffi::OsStr,
+    io,
+    path::Path,
+    process::{ExitStatus, Stdio},
+};
 
 use process_wrap::tokio::{ChildWrapper, CommandWrap, CreationFlags, JobObject, KillOnDrop};
-use tokio::{process::Command, signal::windows};
+use tokio::process::Command;
 use windows_sys::Win32::{
     Foundation::{
         ERROR_COMMITMENT_LIMIT, ERROR_NO_SYSTEM_RESOURCES, ERROR_TOO_MANY_OPEN_FILES, WIN32_ERROR,
@@ -14,7 +21,10 @@ use windows_sys::Win32::{
     },
 };
 
-use crate::Pipes;
+pub(crate) use self::process::{
+    discards_exit_statuses, interrupt, prepare_process, read_stdin, write_all,
+};
+use crate::{Pipes, Program};
 
 /// `.cmd` and `.bat` are missing because they need a shell.
 pub(crate) const PROGRAM_SUFFIXES: [&str; 3] = [".exe", ".com", ""];
@@ -46,9 +56,15 @@ pub(crate) struct Group {
 }
 
 impl Group {
-    pub(crate) fn spawn(command: Command) -> io::Result<(Self, Pipes)> {
-        if is_batch_file(command.as_std().get_program().as_ref())? {
+    pub(crate) fn spawn(program: &Program) -> io::Result<(Self, Pipes)> {
+        if is_batch_file(&program.path)? {
             return Err(io::Error::other("a batch file needs a shell"));
+        }
+        let mut command = Command::new(&program.path);
+        command.args(&program.arguments).env_clear().envs(program.environment.iter());
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        if let Some(directory) = &program.directory {
+            command.current_dir(directory);
         }
         // Sharing our console opens no window and lets CTRL_BREAK through. Without one, the child
         // gets a hidden console that we cannot signal.
@@ -56,8 +72,9 @@ impl Group {
         let flags = CreationFlags(CREATE_NEW_PROCESS_GROUP | window);
         let mut job =
             CommandWrap::from(command).wrap(flags).wrap(KillOnDrop).wrap(JobObject).spawn()?;
-        let pipes = super::pipes(job.stdin().take(), job.stdout().take(), job.stderr().take())?;
-        Ok((Self { id: job.id(), job }, pipes))
+        let pipes = job.stdin().take().zip(job.stdout().take()).zip(job.stderr().take());
+        let ((stdin, stdout), stderr) = pipes.ok_or(io::ErrorKind::BrokenPipe)?;
+        Ok((Self { id: job.id(), job }, Pipes { stdin, stdout, stderr }))
     }
 
     pub(crate) async fn wait(&mut self) -> io::Result<ExitStatus> {
@@ -128,17 +145,4 @@ pub fn is_exhaustion(error: &io::Error) -> bool {
 
 pub(crate) fn same_name(a: &OsStr, b: &OsStr) -> bool {
     a.eq_ignore_ascii_case(b)
-}
-
-pub(crate) fn interrupt() -> io::Result<impl Future<Output = ()>> {
-    let mut ctrl_c = windows::ctrl_c()?;
-    let mut ctrl_break = windows::ctrl_break()?;
-    let mut close = windows::ctrl_close()?;
-    Ok(async move {
-        tokio::select! {
-            _ = ctrl_c.recv() => {}
-            _ = ctrl_break.recv() => {}
-            _ = close.recv() => {}
-        }
-    })
 }
