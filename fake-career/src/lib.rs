@@ -31,7 +31,6 @@ pub mod journal;
 mod os;
 mod output;
 mod play;
-mod registry;
 mod script;
 mod stage;
 mod trials;
@@ -40,7 +39,6 @@ pub use install::Packages;
 pub use os::set_executable;
 pub use output::ProcessOutput;
 pub use play::run_if_staged;
-pub use registry::Registry;
 pub use script::{
     Action, Bytes, Descendant, Edit, Faults, Role, Script, ScriptedOutput, Signal, Stream,
     Variables,

@@ -10,20 +10,7 @@ use tokio::time::timeout;
 
 use crate::world::{ANALYZE, PROGRAM, World, analyze, begin, code, gated};
 
-trials! {
-    the_executable_beats_the_variable_and_never_falls_back,
-    children_get_the_given_environment_and_the_added_names,
-    a_shim_is_asked_for_node_once_and_the_real_one_runs,
-    a_given_node_is_not_looked_for,
-    without_node_no_launcher_runs,
-    node_never_comes_from_the_working_directory,
-    the_package_root_is_found_above_the_executable_alone,
-    a_queued_call_starts_nothing_and_can_be_cancelled,
-    a_timeout_starts_when_the_turn_comes,
-    a_cap_of_none_is_a_cap_of_one,
-    a_release_file_is_the_only_release_accepted,
-}
-
+#[test_support::test]
 async fn the_executable_beats_the_variable_and_never_falls_back() {
     let world = World::honest();
     let script = world.stage.script("chosen", Faults::default());
@@ -39,6 +26,7 @@ async fn the_executable_beats_the_variable_and_never_falls_back() {
     assert_eq!(world.readers(), ["chosen"]);
 }
 
+#[test_support::test]
 async fn children_get_the_given_environment_and_the_added_names() {
     let world = World::honest();
     let environment = world.environment("bin").with("TZ", "Etc/UTC").with("A", "1").with("B", "2");
@@ -50,6 +38,7 @@ async fn children_get_the_given_environment_and_the_added_names() {
     }
 }
 
+#[test_support::test]
 async fn a_shim_is_asked_for_node_once_and_the_real_one_runs() {
     let world = World::honest();
     let real = world.node("real", Faults::default());
@@ -65,6 +54,7 @@ async fn a_shim_is_asked_for_node_once_and_the_real_one_runs() {
     assert_eq!(launchers.iter().map(|it| &it.start.executable).collect::<Vec<_>>(), [&real; 2]);
 }
 
+#[test_support::test]
 async fn a_given_node_is_not_looked_for() {
     let world = World::honest();
     world.node("on-path", Faults::default());
@@ -77,6 +67,7 @@ async fn a_given_node_is_not_looked_for() {
     );
 }
 
+#[test_support::test]
 async fn without_node_no_launcher_runs() {
     let world = World::honest();
     world.node("on-path", Faults::default());
@@ -86,6 +77,7 @@ async fn without_node_no_launcher_runs() {
     assert_eq!(world.processes(|_| true), []);
 }
 
+#[test_support::test]
 async fn node_never_comes_from_the_working_directory() {
     let world = World::honest();
     world.node("planted", Faults::default());
@@ -96,6 +88,7 @@ async fn node_never_comes_from_the_working_directory() {
     assert_eq!(world.processes(|_| true), []);
 }
 
+#[test_support::test]
 async fn the_package_root_is_found_above_the_executable_alone() {
     let world = World::honest();
     world.node("node", Faults::default());
@@ -113,6 +106,7 @@ async fn the_package_root_is_found_above_the_executable_alone() {
     assert_eq!(names, ["app"]);
 }
 
+#[test_support::test]
 async fn a_queued_call_starts_nothing_and_can_be_cancelled() {
     let world = World::new(gated(ANALYZE));
     let career = world.builder("bin").max_children(1).build();
@@ -130,6 +124,7 @@ async fn a_queued_call_starts_nothing_and_can_be_cancelled() {
     assert_eq!(world.processes(Process::is_operation).len(), 2);
 }
 
+#[test_support::test]
 async fn a_timeout_starts_when_the_turn_comes() {
     let world = World::new(gated(ANALYZE));
     let career = world.builder("bin").max_children(1).build();
@@ -145,11 +140,13 @@ async fn a_timeout_starts_when_the_turn_comes() {
     }
 }
 
+#[test_support::test]
 async fn a_cap_of_none_is_a_cap_of_one() {
     let world = World::honest();
     world.builder("bin").max_children(0).build().call(analyze()).await.unwrap();
 }
 
+#[test_support::test]
 async fn a_release_file_is_the_only_release_accepted() {
     let mut next = Release::newest();
     next.version.major += 1;

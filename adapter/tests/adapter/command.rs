@@ -8,23 +8,6 @@ use serde_json::Value;
 
 use crate::world::{ANALYZE, CANARY, RESUME, World, analyze};
 
-trials! {
-    prints_cores_bytes_for_a_file_however_it_was_saved,
-    names_the_cause_of_bad_input_and_starts_nothing,
-    takes_a_document_at_its_limit_behind_a_byte_order_mark,
-    nests_cores_refusal,
-    passes_on_its_options,
-    a_wrong_option_is_a_usage_error,
-    a_closed_stdout_is_no_panic,
-    doctor_explains_each_route,
-    #[cfg(unix)]
-    signals_end_the_children,
-    #[cfg(unix)]
-    a_signal_ends_a_call_whose_output_nobody_reads,
-    #[cfg(target_os = "linux")]
-    too_few_descriptors_are_named_as_the_cause,
-}
-
 fn run(world: &World, arguments: &[&str], stdin: impl Into<Vec<u8>>) -> Assert {
     Command::from_std(world.command(arguments)).write_stdin(stdin).assert()
 }
@@ -34,6 +17,7 @@ fn error(run: Assert) -> Value {
     serde_json::from_slice(&run.code(1).stdout("").get_output().stderr).unwrap()
 }
 
+#[test_support::test]
 async fn prints_cores_bytes_for_a_file_however_it_was_saved() {
     let world = World::honest();
     let expected = world.career().call(analyze()).await.unwrap().into_string() + "\n";
@@ -49,6 +33,7 @@ async fn prints_cores_bytes_for_a_file_however_it_was_saved() {
     }
 }
 
+#[test_support::test]
 async fn names_the_cause_of_bad_input_and_starts_nothing() {
     let world = World::honest();
     let utf16: Vec<u8> = "\u{feff}{}".encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -75,6 +60,7 @@ async fn names_the_cause_of_bad_input_and_starts_nothing() {
     assert_eq!(world.processes(|_| true), []);
 }
 
+#[test_support::test]
 async fn takes_a_document_at_its_limit_behind_a_byte_order_mark() {
     let world = World::honest();
     let full = format!("\u{feff}{RESUME}{}", " ".repeat(262_144 - RESUME.len()));
@@ -82,12 +68,14 @@ async fn takes_a_document_at_its_limit_behind_a_byte_order_mark() {
     assert_eq!(error(run(&world, &["call", ANALYZE], full + " "))["code"], "invalid_request");
 }
 
+#[test_support::test]
 async fn nests_cores_refusal() {
     let error = error(run(&World::honest(), &["call", ANALYZE], "{}"));
     assert_eq!(error["code"], "career_cli_error");
     assert_eq!(error["career_error"]["schema_version"], "career.error.v1");
 }
 
+#[test_support::test]
 async fn passes_on_its_options() {
     let large = Faults::on(ANALYZE, [Action::Edit(Edit::PadTo(50_001))]);
     let world = World::new(large.and("schema.list", [Action::Hang]));
@@ -101,6 +89,7 @@ async fn passes_on_its_options() {
     assert!(world.processes(Process::is_operation).pop().unwrap().start.argv.contains(&id.into()));
 }
 
+#[test_support::test]
 async fn a_wrong_option_is_a_usage_error() {
     let world = World::honest();
     for (option, value) in
@@ -111,6 +100,7 @@ async fn a_wrong_option_is_a_usage_error() {
     }
 }
 
+#[test_support::test]
 async fn a_closed_stdout_is_no_panic() {
     let world = World::honest();
     for arguments in [&["call", "core.capabilities"][..], &["doctor"]] {
@@ -120,6 +110,7 @@ async fn a_closed_stdout_is_no_panic() {
     }
 }
 
+#[test_support::test]
 async fn doctor_explains_each_route() {
     let world = World::new(Faults::on("core.operations#1", [Action::Exit(1)]));
     let report = |run: Assert| String::from_utf8(run.get_output().stdout.clone()).unwrap();
@@ -135,6 +126,7 @@ async fn doctor_explains_each_route() {
 }
 
 #[cfg(unix)]
+#[test_support::test]
 async fn signals_end_the_children() {
     use fake_career::Descendant;
     use rustix::process::{Pid, Signal, kill_process};
@@ -161,6 +153,7 @@ async fn signals_end_the_children() {
 }
 
 #[cfg(unix)]
+#[test_support::test]
 async fn a_signal_ends_a_call_whose_output_nobody_reads() {
     use std::io::Read;
 
@@ -175,6 +168,7 @@ async fn a_signal_ends_a_call_whose_output_nobody_reads() {
 }
 
 #[cfg(target_os = "linux")]
+#[test_support::test]
 async fn too_few_descriptors_are_named_as_the_cause() {
     use std::io::Write;
 

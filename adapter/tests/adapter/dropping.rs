@@ -12,13 +12,6 @@ use crate::{
     world::{ANALYZE, World, analyze, begin},
 };
 
-trials! {
-    a_call_ends_its_tree_and_frees_its_slot,
-    the_only_caller_ends_the_probe,
-    the_runtime_ends_the_tree,
-    at_random_leaves_no_process_descriptor_or_thread,
-}
-
 /// A Core that has a child, where neither would obey a polite stop.
 fn stubborn(trigger: &str) -> World {
     let actions = vec![Action::IgnoreSigterm, Action::Hang];
@@ -40,18 +33,21 @@ async fn drop_a_call_and_call_again(world: &World, career: &Career) {
     career.call(analyze()).await.unwrap();
 }
 
+#[test_support::test]
 async fn a_call_ends_its_tree_and_frees_its_slot() {
     let world = stubborn("resume.analyze#1");
     drop_a_call_and_call_again(&world, &world.builder("bin").max_children(1).build()).await;
     assert_eq!(world.probes(), 1);
 }
 
+#[test_support::test]
 async fn the_only_caller_ends_the_probe() {
     let world = stubborn("core.operations#1");
     drop_a_call_and_call_again(&world, &world.builder("bin").max_children(1).build()).await;
     assert_eq!(world.probes(), 2);
 }
 
+#[test_support::test]
 async fn the_runtime_ends_the_tree() {
     let world = stubborn(ANALYZE);
     let (runtime, career) = (Runtime::new().unwrap(), world.career());
@@ -61,6 +57,7 @@ async fn the_runtime_ends_the_tree() {
     tree.iter().for_each(|process| world.wait_until_gone(process));
 }
 
+#[test_support::test]
 async fn at_random_leaves_no_process_descriptor_or_thread() {
     Command::new(env::current_exe().unwrap()).arg(SOAK_FLAG).assert().success();
 }

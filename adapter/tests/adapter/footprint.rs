@@ -1,9 +1,6 @@
 use assert_cmd::Command;
 
-trials! {
-    the_library_needs_no_command_line_and_nothing_of_the_harness,
-}
-
+#[test_support::test]
 async fn the_library_needs_no_command_line_and_nothing_of_the_harness() {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.args(["tree", "--offline", "--package", env!("CARGO_PKG_NAME"), "--no-default-features"]);

@@ -2,9 +2,6 @@
 //!
 //! The contract itself is checked by the conformance cases.
 
-#[macro_use]
-extern crate fake_career;
-
 mod builder;
 mod command;
 mod dropping;
@@ -21,8 +18,6 @@ mod world;
 
 use std::{env, process::ExitCode};
 
-use libtest_mimic::Arguments;
-
 /// Has this executable do a short soak, which needs a process of its own.
 const SOAK_FLAG: &str = "--soak";
 
@@ -32,16 +27,5 @@ fn main() -> ExitCode {
         soak::run(300).unwrap();
         return ExitCode::SUCCESS;
     }
-    let modules = [
-        builder::trials(),
-        command::trials(),
-        dropping::trials(),
-        footprint::trials(),
-        privacy::trials(),
-        properties::trials(),
-        real::trials(),
-        search::trials(),
-        standby::trials(),
-    ];
-    libtest_mimic::run(&Arguments::from_args(), modules.into_iter().flatten().collect()).exit_code()
+    test_support::run_tests()
 }

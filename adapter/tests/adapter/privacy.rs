@@ -6,11 +6,7 @@ use serde_json::json;
 
 use crate::world::{CANARY, World, analyze};
 
-trials! {
-    debug_shows_no_document_result_or_setting,
-    an_error_prints_none_of_cores_words,
-}
-
+#[test_support::test]
 async fn debug_shows_no_document_result_or_setting() {
     let world = World::honest();
     let environment = world.environment("bin").with("HOME", CANARY);
@@ -25,6 +21,7 @@ async fn debug_shows_no_document_result_or_setting() {
     assert!(!logged.contains(CANARY), "{logged}");
 }
 
+#[test_support::test]
 async fn an_error_prints_none_of_cores_words() {
     let envelope = json!({
         "schema_version": "career.error.v1",

@@ -4,22 +4,15 @@ use std::{env, fs, process, thread};
 
 use assert_cmd::Command;
 use career_adapter::{Environment, Release};
-use fake_career::Registry;
 use serde_json::{Value, json};
+use test_support::Registry;
 
 use crate::world::{ANALYZE, RESUME, World};
 
-trials! {
-    ; ignored:
-    the_real_cores_bytes_come_back_exactly,
-    npm_acquires_from_the_mirror_and_never_the_decoy,
-    two_processes_acquire_at_once,
-    npm_acquires_again_after_its_install_is_damaged,
-    a_package_that_the_mirror_lacks_fails_the_acquisition,
-}
-
 const HOME: &str = "Zoë's home & more";
 
+#[test_support::test]
+#[ignore = "needs Node, npm or the real Core"]
 async fn the_real_cores_bytes_come_back_exactly() {
     let core = env::var_os("CAREER_REAL_CORE").expect("CAREER_REAL_CORE names a real Core");
     let mut direct = Command::new(&core);
@@ -110,6 +103,8 @@ impl Network {
     }
 }
 
+#[test_support::test]
+#[ignore = "needs Node, npm or the real Core"]
 async fn npm_acquires_from_the_mirror_and_never_the_decoy() {
     let network = Network::new();
     network.call(&network.mirror).success().stderr("");
@@ -123,6 +118,8 @@ async fn npm_acquires_from_the_mirror_and_never_the_decoy() {
     }
 }
 
+#[test_support::test]
+#[ignore = "needs Node, npm or the real Core"]
 async fn two_processes_acquire_at_once() {
     let network = Network::new();
     thread::scope(|scope| {
@@ -133,6 +130,8 @@ async fn two_processes_acquire_at_once() {
     assert_eq!((network.world.readers().len(), network.downloads()), (2, 2));
 }
 
+#[test_support::test]
+#[ignore = "needs Node, npm or the real Core"]
 async fn npm_acquires_again_after_its_install_is_damaged() {
     let network = Network::new();
     network.call(&network.mirror).success();
@@ -147,6 +146,8 @@ async fn npm_acquires_again_after_its_install_is_damaged() {
     assert_eq!(network.downloads(), 4);
 }
 
+#[test_support::test]
+#[ignore = "needs Node, npm or the real Core"]
 async fn a_package_that_the_mirror_lacks_fails_the_acquisition() {
     let run = Network::new().call(&Registry::serve(&[]).unwrap()).code(1);
     let error: Value = serde_json::from_slice(&run.get_output().stderr).unwrap();

@@ -9,18 +9,7 @@ use tokio::runtime;
 
 use crate::world::{World, analyze, begin, code, gated};
 
-trials! {
-    ready_probes_once_for_every_clone,
-    ready_notices_a_replaced_core,
-    diagnose_tells_each_miss_and_searches_afresh,
-    a_cancelled_diagnosis_says_where_it_stopped,
-    a_call_that_is_already_cancelled_starts_nothing,
-    dropping_the_first_caller_leaves_the_search_to_the_second,
-    a_search_does_not_depend_on_another_runtime,
-    #[cfg(target_os = "linux")]
-    a_route_that_would_not_start_is_not_held_against_later_calls,
-}
-
+#[test_support::test]
 async fn ready_probes_once_for_every_clone() {
     let world = World::honest();
     let career = world.career();
@@ -31,6 +20,7 @@ async fn ready_probes_once_for_every_clone() {
     assert_eq!((clone.ready().await, world.probes()), (Ok(Source::Path), 1));
 }
 
+#[test_support::test]
 async fn ready_notices_a_replaced_core() {
     let world = World::honest();
     let career = world.career();
@@ -39,6 +29,7 @@ async fn ready_notices_a_replaced_core() {
     assert_eq!(code(career.ready().await), ErrorCode::RuntimeUnavailable);
 }
 
+#[test_support::test]
 async fn diagnose_tells_each_miss_and_searches_afresh() {
     let world = World::new(Faults::on("core.operations#1", [Action::Exit(1)]));
     let node = world.node("node", Faults::default());
@@ -58,6 +49,7 @@ async fn diagnose_tells_each_miss_and_searches_afresh() {
     assert_eq!(second.chosen(), Ok((Source::Path, world.core.as_path())));
 }
 
+#[test_support::test]
 async fn a_cancelled_diagnosis_says_where_it_stopped() {
     let world = World::new(gated("core.operations"));
     let (career, cancel) = (world.career(), CancellationToken::new());
@@ -69,6 +61,7 @@ async fn a_cancelled_diagnosis_says_where_it_stopped() {
     assert_eq!(world.stage.journal().survivors().unwrap(), []);
 }
 
+#[test_support::test]
 async fn a_call_that_is_already_cancelled_starts_nothing() {
     let world = World::honest();
     let cancel = CancellationToken::new();
@@ -77,6 +70,7 @@ async fn a_call_that_is_already_cancelled_starts_nothing() {
     assert_eq!(world.processes(|_| true), []);
 }
 
+#[test_support::test]
 async fn dropping_the_first_caller_leaves_the_search_to_the_second() {
     let world = World::new(gated("core.operations"));
     let career = world.career();
@@ -92,6 +86,7 @@ async fn dropping_the_first_caller_leaves_the_search_to_the_second() {
     assert_eq!(world.probes(), 1);
 }
 
+#[test_support::test]
 async fn a_search_does_not_depend_on_another_runtime() {
     let world = World::new(gated("core.operations"));
     let career = world.career();
@@ -109,6 +104,7 @@ async fn a_search_does_not_depend_on_another_runtime() {
 }
 
 #[cfg(target_os = "linux")]
+#[test_support::test]
 async fn a_route_that_would_not_start_is_not_held_against_later_calls() {
     let world = World::honest();
     let node = world.node("node", Faults::default());

@@ -5,28 +5,12 @@ use fake_career::{Action, Faults, ScriptedOutput, journal::Process};
 
 use crate::world::{ANALYZE, RESUME, World, analyze, code};
 
-trials! {
-    is_probed_first_and_gets_the_document_itself,
-    is_never_started_from_a_core_that_fails_the_probe,
-    is_only_for_operations_that_take_a_document,
-    has_its_timeout_from_the_hand_over,
-    is_stopped_by_that_timeout,
-    is_ended_by_a_drop,
-    holds_no_slot_while_it_waits,
-    #[cfg(target_os = "linux")]
-    that_has_died_gives_way_to_an_ordinary_call,
-    #[cfg(unix)]
-    whose_route_has_changed_gets_no_document,
-    for_another_operation_gets_no_document,
-    #[cfg(target_os = "linux")]
-    advances_from_a_route_that_will_not_start,
-}
-
 async fn start(world: &World, career: &Career) -> (Standby, Process) {
     let standby = career.start_ahead(Operation::ResumeAnalyze).await.unwrap();
     (standby, world.wait_for(Process::is_operation).await)
 }
 
+#[test_support::test]
 async fn is_probed_first_and_gets_the_document_itself() {
     let world = World::honest();
     let career = world.career();
@@ -41,6 +25,7 @@ async fn is_probed_first_and_gets_the_document_itself() {
     assert_eq!(output, career.call(analyze()).await.unwrap());
 }
 
+#[test_support::test]
 async fn is_never_started_from_a_core_that_fails_the_probe() {
     let world = World::new(Faults::on("schema.bundle", [Action::Exit(1)]));
     let standby = world.career().start_ahead(Operation::ResumeAnalyze).await;
@@ -48,6 +33,7 @@ async fn is_never_started_from_a_core_that_fails_the_probe() {
     assert_eq!(world.processes(Process::is_operation), []);
 }
 
+#[test_support::test]
 async fn is_only_for_operations_that_take_a_document() {
     let world = World::honest();
     for operation in [Operation::CoreCapabilities, Operation::SchemaExport, Operation::from_id("x")]
@@ -57,6 +43,7 @@ async fn is_only_for_operations_that_take_a_document() {
     assert_eq!(world.processes(|_| true), []);
 }
 
+#[test_support::test]
 async fn has_its_timeout_from_the_hand_over() {
     let world = World::honest();
     let (standby, process) = start(&world, &world.career()).await;
@@ -68,6 +55,7 @@ async fn has_its_timeout_from_the_hand_over() {
     assert_eq!(world.stage.journal().stdin(&process), RESUME.as_bytes());
 }
 
+#[test_support::test]
 async fn is_stopped_by_that_timeout() {
     let world = World::new(Faults::on(ANALYZE, [Action::Hang]));
     let (standby, _) = start(&world, &world.career()).await;
@@ -77,6 +65,7 @@ async fn is_stopped_by_that_timeout() {
     assert_eq!(world.processes(Process::is_operation).len(), 1);
 }
 
+#[test_support::test]
 async fn is_ended_by_a_drop() {
     let world = World::new(Faults::on(ANALYZE, [Action::Hang]));
     let (standby, process) = start(&world, &world.career()).await;
@@ -84,6 +73,7 @@ async fn is_ended_by_a_drop() {
     world.wait_until_gone(&process);
 }
 
+#[test_support::test]
 async fn holds_no_slot_while_it_waits() {
     let world = World::honest();
     let career = world.builder("bin").max_children(1).build();
@@ -93,6 +83,7 @@ async fn holds_no_slot_while_it_waits() {
 }
 
 #[cfg(target_os = "linux")]
+#[test_support::test]
 async fn that_has_died_gives_way_to_an_ordinary_call() {
     use rustix::process::{Pid, WaitId, WaitIdOptions, waitid};
 
@@ -111,6 +102,7 @@ async fn that_has_died_gives_way_to_an_ordinary_call() {
 
 /// Windows does not let a running executable be removed.
 #[cfg(unix)]
+#[test_support::test]
 async fn whose_route_has_changed_gets_no_document() {
     let world = World::honest();
     let (standby, process) = start(&world, &world.career()).await;
@@ -120,6 +112,7 @@ async fn whose_route_has_changed_gets_no_document() {
     assert_eq!((world.readers(), world.probes()), (vec!["new".to_owned()], 2));
 }
 
+#[test_support::test]
 async fn for_another_operation_gets_no_document() {
     let world = World::new(Faults::on(
         ANALYZE,
@@ -132,6 +125,7 @@ async fn for_another_operation_gets_no_document() {
 }
 
 #[cfg(target_os = "linux")]
+#[test_support::test]
 async fn advances_from_a_route_that_will_not_start() {
     let world = World::honest();
     let node = world.node("node", Faults::default());

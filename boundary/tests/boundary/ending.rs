@@ -6,30 +6,11 @@ use tokio::{runtime, time};
 
 use crate::world::{World, ample, straggler};
 
-trials! {
-    the_deadline_is_absolute,
-    an_endless_timeout_never_passes,
-    a_cancellation_beats_the_deadline_and_ends_the_tree,
-    stragglers_are_reported_and_ended,
-    a_straggler_that_holds_the_pipes_costs_no_output,
-    #[cfg(unix)]
-    a_child_that_is_being_stopped_never_sees_its_input_end,
-    #[cfg(unix)]
-    death_by_a_signal_is_told_apart,
-    #[cfg(unix)]
-    the_child_alone_can_be_terminated,
-    #[cfg(target_os = "linux")]
-    a_zombie_that_nobody_reaps_is_no_straggler,
-    stop_says_whether_anything_was_left,
-    dropping_a_child_ends_and_reaps_its_tree,
-    dropping_a_run_ends_and_reaps_its_tree,
-    dropping_the_runtime_ends_and_reaps_the_tree,
-}
-
 fn stubborn() -> World {
     World::new([straggler(&[]), Action::IgnoreSigterm, Action::Hang])
 }
 
+#[test_support::test]
 async fn the_deadline_is_absolute() {
     // This child would finish at once, but the time is up before its run begins.
     let (world, bounds) = (World::new([Action::ReadStdin]), ample());
@@ -39,11 +20,13 @@ async fn the_deadline_is_absolute() {
     assert_eq!(world.run(b"", bounds).await.ending, Ending::Stopped(Stop::TimedOut));
 }
 
+#[test_support::test]
 async fn an_endless_timeout_never_passes() {
     let outcome = World::new([]).run(b"", Bounds::within(Duration::MAX).grace(Duration::MAX)).await;
     assert_eq!(outcome.ending, Ending::Exited(0));
 }
 
+#[test_support::test]
 async fn a_cancellation_beats_the_deadline_and_ends_the_tree() {
     let (world, cancel) = (stubborn(), CancellationToken::new());
     let child = world.spawn();
@@ -54,6 +37,7 @@ async fn a_cancellation_beats_the_deadline_and_ends_the_tree() {
     assert_eq!((outcome.ending, world.survivors()), (Ending::Stopped(Stop::Cancelled), 0));
 }
 
+#[test_support::test]
 async fn stragglers_are_reported_and_ended() {
     let world = World::new([straggler(&[])]);
     let outcome = world.run(b"", ample().grace(Duration::ZERO)).await;
@@ -63,6 +47,7 @@ async fn stragglers_are_reported_and_ended() {
     );
 }
 
+#[test_support::test]
 async fn a_straggler_that_holds_the_pipes_costs_no_output() {
     let world =
         World::new([straggler(&[Stream::Stdout, Stream::Stderr]), Action::Stdout("all".into())]);
@@ -72,6 +57,7 @@ async fn a_straggler_that_holds_the_pipes_costs_no_output() {
 }
 
 #[cfg(unix)]
+#[test_support::test]
 async fn a_child_that_is_being_stopped_never_sees_its_input_end() {
     let world =
         World::new([Action::WriteStderr("x".into()), Action::AwaitSigterm, Action::ReadStdin]);
@@ -85,12 +71,14 @@ async fn a_child_that_is_being_stopped_never_sees_its_input_end() {
 }
 
 #[cfg(unix)]
+#[test_support::test]
 async fn death_by_a_signal_is_told_apart() {
     let world = World::new([Action::Die(fake_career::Signal::Kill)]);
     assert_eq!(world.run(b"", ample()).await.ending, Ending::Signalled);
 }
 
 #[cfg(unix)]
+#[test_support::test]
 async fn the_child_alone_can_be_terminated() {
     let world = World::new([straggler(&[]), Action::Hang]);
     let (mut tree, _pipes) = world.spawn().into_parts();
@@ -103,6 +91,7 @@ async fn the_child_alone_can_be_terminated() {
 }
 
 #[cfg(target_os = "linux")]
+#[test_support::test]
 async fn a_zombie_that_nobody_reaps_is_no_straggler() {
     use std::{os::unix::process::CommandExt, process::Command};
 
@@ -120,6 +109,7 @@ async fn a_zombie_that_nobody_reaps_is_no_straggler() {
     zombie.wait().unwrap();
 }
 
+#[test_support::test]
 async fn stop_says_whether_anything_was_left() {
     let world = World::new([Action::Hang]);
     let (mut tree, _pipes) = world.spawn().into_parts();
@@ -129,6 +119,7 @@ async fn stop_says_whether_anything_was_left() {
     assert_eq!(world.survivors(), 0);
 }
 
+#[test_support::test]
 async fn dropping_a_child_ends_and_reaps_its_tree() {
     let world = stubborn();
     let child = world.spawn();
@@ -137,6 +128,7 @@ async fn dropping_a_child_ends_and_reaps_its_tree() {
     world.wait_until_gone();
 }
 
+#[test_support::test]
 async fn dropping_a_run_ends_and_reaps_its_tree() {
     let (world, never) = (stubborn(), CancellationToken::new());
     let run = world.spawn().run(b"", ample(), &never);
@@ -145,6 +137,7 @@ async fn dropping_a_run_ends_and_reaps_its_tree() {
     world.wait_until_gone();
 }
 
+#[test_support::test]
 async fn dropping_the_runtime_ends_and_reaps_the_tree() {
     let world = stubborn();
     let runtime =

@@ -5,14 +5,7 @@ use process_boundary::{CancellationToken, Environment, NodeError, Stop, real_nod
 
 use crate::world::{World, ample};
 
-trials! {
-    an_allowlist_keeps_its_names_and_the_absolute_path,
-    a_path_with_nothing_absolute_is_left_out,
-    debug_shows_names_alone,
-    the_real_node_is_the_last_line_of_the_answer,
-    any_other_answer_names_no_node,
-}
-
+#[test_support::test]
 async fn an_allowlist_keeps_its_names_and_the_absolute_path() {
     let absolute = env::temp_dir();
     let path = env::join_paths(["".into(), absolute.clone(), "bin".into()]).unwrap();
@@ -22,10 +15,12 @@ async fn an_allowlist_keeps_its_names_and_the_absolute_path() {
     assert_eq!(all.allowing(["A", "PATH", "UNSET"]), expected);
 }
 
+#[test_support::test]
 async fn a_path_with_nothing_absolute_is_left_out() {
     assert_eq!(Environment::default().with("PATH", ".").allowing(["PATH"]), Environment::default());
 }
 
+#[test_support::test]
 async fn debug_shows_names_alone() {
     assert_eq!(format!("{:?}", Environment::default().with("KEY", "secret")), r#"{"KEY"}"#);
 }
@@ -41,6 +36,7 @@ fn with_node(world: &World, actions: &[Action]) -> Environment {
         .with("PATH", node.parent().unwrap())
 }
 
+#[test_support::test]
 async fn the_real_node_is_the_last_line_of_the_answer() {
     let world = World::new([]);
     let answer = format!("A notice\r\n{}\r\n", world.path.display());
@@ -51,6 +47,7 @@ async fn the_real_node_is_the_last_line_of_the_answer() {
     );
 }
 
+#[test_support::test]
 async fn any_other_answer_names_no_node() {
     let (world, cancel) = (World::new([]), CancellationToken::new());
     let says = |text: &str| Action::Stdout(text.into());

@@ -6,13 +6,7 @@ use tokio::runtime::Handle;
 
 use crate::world::{World, ample};
 
-trials! {
-    a_child_gets_its_arguments_and_folder_and_no_other_variable,
-    a_child_outlives_the_thread_that_started_it,
-    staging_beside_other_spawns_never_gives_a_busy_file,
-    a_missing_file_is_told_from_one_that_cannot_run,
-}
-
+#[test_support::test]
 async fn a_child_gets_its_arguments_and_folder_and_no_other_variable() {
     let world = World::new([]);
     let arguments = ["", "a b", "$(c); \"d\" %OS%", "é\\"];
@@ -23,6 +17,7 @@ async fn a_child_gets_its_arguments_and_folder_and_no_other_variable() {
     assert_eq!((child.start.cwd.as_path(), child.variable("CARGO")), (world.stage.root(), None));
 }
 
+#[test_support::test]
 async fn a_child_outlives_the_thread_that_started_it() {
     let (world, runtime) = (World::new([Action::WaitFor("go".into())]), Handle::current());
     let start = || {
@@ -34,6 +29,7 @@ async fn a_child_outlives_the_thread_that_started_it() {
     assert_eq!(child.run(b"", ample(), &CancellationToken::new()).await.ending, Ending::Exited(0));
 }
 
+#[test_support::test]
 async fn staging_beside_other_spawns_never_gives_a_busy_file() {
     let runtime = Handle::current();
     let stage_and_spawn = || {
@@ -46,6 +42,7 @@ async fn staging_beside_other_spawns_never_gives_a_busy_file() {
     thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(stage_and_spawn))));
 }
 
+#[test_support::test]
 async fn a_missing_file_is_told_from_one_that_cannot_run() {
     let world = World::new([]);
     let text = world.stage.root().join("text.exe");

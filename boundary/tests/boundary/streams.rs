@@ -6,23 +6,11 @@ use tokio::io::{AsyncReadExt, AsyncWriteExt};
 
 use crate::world::{LARGE, World, ample};
 
-trials! {
-    run_gives_both_outputs_and_the_status_and_debug_hides_them,
-    output_may_come_before_a_large_input_is_read,
-    input_that_is_not_read_is_reported,
-    the_start_of_the_input_can_be_sent_ahead,
-    each_ceiling_holds_to_the_byte,
-    a_flood_is_stopped_at_the_ceiling,
-    stream_hands_over_output_as_it_arrives,
-    stream_counts_what_it_does_not_keep,
-    a_consumer_can_break_off,
-    into_parts_allows_a_conversation,
-}
-
 fn many(times: usize) -> Bytes {
     Bytes::Repeat { repeat: "x".into(), times }
 }
 
+#[test_support::test]
 async fn run_gives_both_outputs_and_the_status_and_debug_hides_them() {
     let (out, err) = (Action::Stdout("out ${stdin}".into()), Action::Stderr("err ${stdin}".into()));
     let outcome =
@@ -37,6 +25,7 @@ async fn run_gives_both_outputs_and_the_status_and_debug_hides_them() {
     );
 }
 
+#[test_support::test]
 async fn output_may_come_before_a_large_input_is_read() {
     let world = World::new([
         Action::Write(many(LARGE)),
@@ -48,11 +37,13 @@ async fn output_may_come_before_a_large_input_is_read() {
     assert_eq!((outcome.stdout.len(), outcome.stderr.len()), (LARGE, LARGE));
 }
 
+#[test_support::test]
 async fn input_that_is_not_read_is_reported() {
     let outcome = World::new([Action::ReadOnly(10)]).run(&vec![b'i'; 2 * LARGE], ample()).await;
     assert_eq!((outcome.ending, outcome.input_delivered), (Ending::Exited(0), false));
 }
 
+#[test_support::test]
 async fn the_start_of_the_input_can_be_sent_ahead() {
     let world = World::new([Action::ReadStdin, Action::Stdout("${stdin}".into())]);
     let mut child = world.spawn();
@@ -60,6 +51,7 @@ async fn the_start_of_the_input_can_be_sent_ahead() {
     assert_eq!(child.run(b"last", ample(), &CancellationToken::new()).await.stdout, b"first last");
 }
 
+#[test_support::test]
 async fn each_ceiling_holds_to_the_byte() {
     let world = World::new([Action::Stdout(many(70_000)), Action::Stderr(many(1))]);
     let endings = [
@@ -73,6 +65,7 @@ async fn each_ceiling_holds_to_the_byte() {
     }
 }
 
+#[test_support::test]
 async fn a_flood_is_stopped_at_the_ceiling() {
     let world = World::new([Action::Flood(Stream::Stdout)]);
     let outcome = world.run(b"", ample().stdout(100)).await;
@@ -83,6 +76,7 @@ async fn a_flood_is_stopped_at_the_ceiling() {
     assert_eq!(world.survivors(), 0);
 }
 
+#[test_support::test]
 async fn stream_hands_over_output_as_it_arrives() {
     let (first, last) = (Action::Write("first ".into()), Action::Write("last".into()));
     let world = World::new([first, Action::WaitFor("seen".into()), last]);
@@ -99,12 +93,14 @@ async fn stream_hands_over_output_as_it_arrives() {
     );
 }
 
+#[test_support::test]
 async fn stream_counts_what_it_does_not_keep() {
     let (world, never) = (World::new([Action::Flood(Stream::Stdout)]), CancellationToken::new());
     let outcome = world.spawn().stream(b"", ample(), &never, |_| ControlFlow::Continue(())).await;
     assert_eq!(outcome.ending, Ending::Stopped(Stop::StdoutOverflow));
 }
 
+#[test_support::test]
 async fn a_consumer_can_break_off() {
     let (world, never) =
         (World::new([Action::Write(many(1)), Action::Hang]), CancellationToken::new());
@@ -112,6 +108,7 @@ async fn a_consumer_can_break_off() {
     assert_eq!((outcome.ending, world.survivors()), (Ending::Stopped(Stop::Refused), 0));
 }
 
+#[test_support::test]
 async fn into_parts_allows_a_conversation() {
     let world = World::new([
         Action::Write("?".into()),

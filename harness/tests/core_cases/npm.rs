@@ -4,7 +4,8 @@ use std::{fs, process::Command};
 
 use career_conformance::report::Status;
 use career_matrix::Release;
-use fake_career::{Action, Faults, Registry, Role, Script, Stage, journal::Event};
+use fake_career::{Action, Faults, Role, Script, Stage, journal::Event};
+use test_support::Registry;
 
 use crate::{
     real,

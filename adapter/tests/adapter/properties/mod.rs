@@ -9,10 +9,6 @@ use proptest::{
     test_runner::{Config, RngSeed, TestRunner},
 };
 
-pub(crate) fn trials() -> Vec<libtest_mimic::Trial> {
-    [mutation::trials(), verdict::trials()].into_iter().flatten().collect()
-}
-
 fn for_all<S: Strategy>(cases: u32, strategy: S, test: impl Fn(S::Value)) {
     let config = Config {
         cases,

@@ -10,15 +10,6 @@ use serde_json::{Value, json};
 use super::{for_all, patches};
 use crate::oracle::{self, Format, patched, places};
 
-trials! {
-    no_envelope_is_misjudged,
-    no_catalog_is_misjudged,
-    no_bundle_is_misjudged,
-    no_manifest_is_misjudged,
-    #[cfg(unix)]
-    no_npm_output_is_misjudged,
-}
-
 /// A change that leaves the text JSON.
 #[derive(Clone, Debug)]
 enum Mutation {
@@ -93,23 +84,28 @@ fn compare(format: &Format) {
     assert!(refused.get() > 30, "the damage is too slight to test anything");
 }
 
+#[test_support::test]
 async fn no_envelope_is_misjudged() {
     compare(&oracle::ENVELOPE);
 }
 
+#[test_support::test]
 async fn no_catalog_is_misjudged() {
     compare(&oracle::CATALOG);
 }
 
+#[test_support::test]
 async fn no_bundle_is_misjudged() {
     compare(&oracle::BUNDLE);
 }
 
+#[test_support::test]
 async fn no_manifest_is_misjudged() {
     compare(&oracle::MANIFEST);
 }
 
 #[cfg(unix)]
+#[test_support::test]
 async fn no_npm_output_is_misjudged() {
     compare(&oracle::NPM_OUTPUT);
 }

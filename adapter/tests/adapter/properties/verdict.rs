@@ -20,11 +20,6 @@ use crate::{
     world::{ANALYZE, CANARY, World, analyze},
 };
 
-trials! {
-    any_bytes_get_the_plain_verdict_and_no_error_holds_them,
-    any_chunking_gets_the_plain_verdict,
-}
-
 /// A result, a refusal or a mixture of them, a little damaged.
 fn answer() -> impl Strategy<Value = ProcessOutput> {
     let result = format!("{{\"{CANARY}\":[\"é€😀\",-1.5,null]}}\n");
@@ -72,6 +67,7 @@ fn compare(result: Result<Output, Error>, answer: &ProcessOutput) {
     assert_eq!(result.map(Output::into_string).map_err(|it| it.code()), plain_verdict(answer));
 }
 
+#[test_support::test]
 async fn any_bytes_get_the_plain_verdict_and_no_error_holds_them() {
     let limits = Limits::new(RELEASE.descriptor(&Operation::ResumeAnalyze).unwrap(), Mode::Managed);
     for_all(3_000, answer(), |answer| {
@@ -82,6 +78,7 @@ async fn any_bytes_get_the_plain_verdict_and_no_error_holds_them() {
     });
 }
 
+#[test_support::test]
 async fn any_chunking_gets_the_plain_verdict() {
     let test = || {
         let (world, runtime) = (World::honest(), Runtime::new().unwrap());
