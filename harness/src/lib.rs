@@ -23,6 +23,7 @@ pub mod protocol;
 mod render;
 mod run;
 mod subject;
+mod temp;
 mod text;
 
 pub use libtest::Tests;

@@ -12,7 +12,7 @@ use libtest_mimic::{Arguments, Completion, Failed, Trial};
 use process_boundary::CancellationToken;
 
 use crate::{
-    model::{CaseResult, Status},
+    model::{CaseResult, DisplayStatus, Status},
     render::terminal,
     run::{self, Options, Selection, Session, Worker},
 };
@@ -87,22 +87,22 @@ impl Tests {
                 return ExitCode::FAILURE;
             }
         };
-        let bench = Arc::new(Bench {
+        let run = Arc::new(TestRun {
             options: self.options,
             suite,
             idle: Mutex::default(),
             session: OnceLock::new(),
         });
         let wanted = |case: &&Case| self.with_core || case.subject() == Subject::Adapter;
-        let trials = bench.suite.cases().filter(wanted).map(|case| {
+        let trials = run.suite.cases().filter(wanted).map(|case| {
             let ignored = case.slow || !case.applies_here();
-            let (bench, case) = (bench.clone(), case.clone());
-            Trial::ignorable_test(case.id.to_string(), move || bench.run(&case))
+            let (run, case) = (run.clone(), case.clone());
+            Trial::ignorable_test(case.id.to_string(), move || run.run(&case))
                 .with_ignored_flag(ignored)
         });
-        let entries = bench.options.known_failures.is_some().then(|| {
-            let bench = bench.clone();
-            Trial::test("known-failures", move || bench.match_known_failures())
+        let entries = run.options.known_failures.is_some().then(|| {
+            let run = run.clone();
+            Trial::test("known-failures", move || run.match_known_failures())
         });
         let mut arguments = Arguments::from_args();
         arguments.test_threads.get_or_insert_with(run::default_jobs);
@@ -111,14 +111,14 @@ impl Tests {
 }
 
 /// Opened by the first test that runs, so that listing the tests starts nothing.
-struct Bench {
+struct TestRun {
     suite: Suite,
     options: Options,
     idle: Mutex<Vec<Worker>>,
     session: OnceLock<Result<Session>>,
 }
 
-impl Bench {
+impl TestRun {
     fn session(&self) -> Result<&Session, String> {
         let open = || Session::open(self.options.clone(), &self.suite, CancellationToken::new());
         self.session.get_or_init(open).as_ref().map_err(|error| format!("{error:#}"))
@@ -143,11 +143,11 @@ impl Bench {
 
     fn match_known_failures(&self) -> Result<(), Failed> {
         let unmatched = self.session()?.known_failures.unmatched(&self.suite);
-        let complaints: String = unmatched.map(|result| self.explain(&result)).collect();
-        if complaints.is_empty() { Ok(()) } else { Err(complaints.into()) }
+        let failures: String = unmatched.map(|result| self.explain(&result)).collect();
+        if failures.is_empty() { Ok(()) } else { Err(failures.into()) }
     }
 
     fn explain(&self, result: &CaseResult) -> String {
-        terminal::explain_plainly(result, self.options.strict)
+        terminal::explain_plainly(result, DisplayStatus::of(result, self.options.strict))
     }
 }

@@ -18,18 +18,18 @@ pub(crate) fn printable(text: &str) -> String {
         if c == '[' && (shown.ends_with("##") || shown.ends_with("##vso")) {
             shown.push('\\');
         }
-        if steers(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
+        if is_control_or_direction(c) { shown.extend(c.escape_default()) } else { shown.push(c) }
     }
     shown
 }
 
-/// Whether a glance shows that `text` is printable as it is. Most is, and a report has much.
+/// A quick test for text that [`printable`] would not change, which is most of a report.
 pub(crate) fn is_plain(text: &str) -> bool {
     // With no early exit, this takes many bytes at a time.
     text.bytes().fold(true, |plain, byte| plain & matches!(byte, b' '..=b'~') & (byte != b'['))
 }
 
-fn steers(c: char) -> bool {
+fn is_control_or_direction(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}')
         || matches!(c, '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')

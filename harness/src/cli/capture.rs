@@ -5,7 +5,10 @@ use std::{
 
 use anyhow::{Context, Result, ensure};
 
-use super::{files, inquiry::Inquiry};
+use super::{
+    files::{FileKind, UsedFiles},
+    inquiry::Inquiry,
+};
 use crate::{
     diff,
     render::terminal,
@@ -38,7 +41,7 @@ impl Capture {
             ensure!(may_write, "{} holds something else; --force replaces it", path.display());
         }
         for (path, text) in &texts {
-            files::replace(path, text)?;
+            UsedFiles::default().claim(path, FileKind::Checked)?.write(text)?;
             say("wrote", &path.to_string_lossy());
         }
         capture.notes.iter().for_each(|note| say("note:", note));

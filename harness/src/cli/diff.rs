@@ -2,7 +2,10 @@ use std::{path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
 
-use super::{files, inquiry::Inquiry};
+use super::{
+    files::{FileKind, UsedFiles},
+    inquiry::Inquiry,
+};
 use crate::{
     diff::{self, Snapshot},
     render::terminal,
@@ -26,14 +29,16 @@ pub(super) struct Diff {
 impl Diff {
     pub(super) fn execute(self) -> Result<ExitCode> {
         let inputs = [&self.old, &self.new].into_iter().flat_map(|side| Snapshot::files(side));
-        files::check(inputs, &self.json)?;
+        let mut used = UsedFiles::new(inputs);
+        let json = self.json.as_ref().map(|path| used.claim_report(path, FileKind::DiffReport));
+        let json = json.transpose()?;
         let diff = self.inquiry.hold(async |opener, suite| {
             let old = Snapshot::of(&self.old, opener, suite).await?;
             diff::Diff::between(&old, &Snapshot::of(&self.new, opener, suite).await?)
         })?;
         terminal::print(&diff);
-        if let Some(path) = &self.json {
-            files::replace(path, &pretty_json(&diff)?)?;
+        if let Some(file) = json {
+            file.write(&pretty_json(&diff)?)?;
         }
         Ok(if diff.changed { ExitCode::FAILURE } else { ExitCode::SUCCESS })
     }

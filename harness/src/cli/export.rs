@@ -2,7 +2,7 @@ use std::{fmt::Write, path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
 
-use super::files;
+use super::files::{FileKind, UsedFiles};
 use crate::{export, render::terminal, run::Selection, text::printable};
 
 #[derive(clap::Args)]
@@ -17,10 +17,14 @@ pub(super) struct Export {
 
 impl Export {
     pub(super) fn execute(self) -> Result<ExitCode> {
-        let mut written = String::new();
+        let (mut used, mut files) = (UsedFiles::default(), Vec::new());
         for (name, text) in export::files(&Selection::load(&self.cases)?)? {
             let path = self.folder.join(name);
-            files::replace(&path, &text)?;
+            files.push((used.claim(&path, FileKind::Export)?, path, text));
+        }
+        let mut written = String::new();
+        for (file, path, text) in files {
+            file.write(&text)?;
             writeln!(written, "{}", printable(&path.to_string_lossy()))?;
         }
         terminal::print(written);

@@ -3,7 +3,10 @@ use std::{num::NonZero, path::PathBuf, process::ExitCode};
 use anyhow::Result;
 use career_matrix::{Release, Target};
 
-use super::outputs::Outputs;
+use super::{
+    files::{FileKind, UsedFiles},
+    outputs::ReportArgs,
+};
 use crate::{
     gate::{self, plan::Plan},
     model::CoreKind,
@@ -37,7 +40,7 @@ pub(super) enum Matrix {
         #[arg(long, value_delimiter = ',')]
         cores: Vec<CoreKind>,
         #[command(flatten)]
-        outputs: Outputs,
+        outputs: ReportArgs,
     },
 }
 
@@ -59,10 +62,10 @@ impl Matrix {
                 Ok(ExitCode::SUCCESS)
             }
             Self::Merge { reports, targets: Targets { targets }, cores, outputs } => {
-                outputs.check(&reports)?;
+                let files = outputs.claim(FileKind::GateReport, &mut UsedFiles::new(&reports))?;
                 let matrix = gate::Matrix::read(&reports)?;
                 let (gate, overview) = matrix.judge(&targets, &cores)?;
-                outputs.publish(&gate, &overview, render::gate::summary(&overview))?;
+                files.publish(&gate, &overview, render::gate::summary(&overview))?;
                 Ok(gate.verdict.into())
             }
         }

@@ -29,7 +29,7 @@ use process_boundary::{CancellationToken, SpawnError};
 use crate::{model::Verdict, subject::driver, text::printable};
 
 /// The harness could not do its job. A failing verdict is 1.
-const TROUBLE: u8 = 2;
+const NO_VERDICT: u8 = 2;
 
 /// Certify an adapter for Career Core, or a Core release
 #[derive(Parser)]
@@ -49,7 +49,7 @@ enum Command {
     Run(Box<run::Run>),
     /// Show the cases
     List(list::List),
-    /// Write one case's world to disk, and say how to run it by hand
+    /// Write one case's stage to disk, and say how to run it by hand
     Stage(Box<stage::Stage>),
     /// Write the cases as JSON, with the schemas of every format and the release files
     Export(export::Export),
@@ -87,7 +87,7 @@ pub fn main() -> ExitCode {
             None => format!("{error:#}"),
         };
         let _ = writeln!(io::stderr(), "error: {}", printable(&text));
-        ExitCode::from(TROUBLE)
+        ExitCode::from(NO_VERDICT)
     })
 }
 

@@ -2,15 +2,13 @@
 
 use std::{
     env, fmt,
-    fs::File,
-    io::Write,
     path::{Path, PathBuf},
 };
 
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::files;
+use super::files::{self, FileKind, OutputFile, UsedFiles};
 use crate::{
     model::Overview,
     render::{github, html, junit, terminal},
@@ -19,7 +17,7 @@ use crate::{
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]
-pub(super) struct Outputs {
+pub(super) struct ReportArgs {
     /// Write the report as JSON
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
@@ -31,12 +29,25 @@ pub(super) struct Outputs {
     html: Option<PathBuf>,
 }
 
-impl Outputs {
-    /// Refuses to write over a folder, one of `inputs` or each other.
-    pub(super) fn check(&self, inputs: impl IntoIterator<Item: AsRef<Path>>) -> Result<()> {
-        files::check(inputs, [&self.json, &self.junit, &self.html].into_iter().flatten())
-    }
+/// The files of [`ReportArgs`], cleared of earlier reports.
+pub(super) struct ReportFiles {
+    json: Option<OutputFile>,
+    junit: Option<OutputFile>,
+    html: Option<OutputFile>,
+}
 
+impl ReportArgs {
+    /// Clears every path that it may, even if another is refused.
+    pub(super) fn claim(&self, json: FileKind, used: &mut UsedFiles) -> Result<ReportFiles> {
+        let [json, junit, html] =
+            [(&self.json, json), (&self.junit, FileKind::Junit), (&self.html, FileKind::Page)].map(
+                |(path, kind)| path.as_ref().map(|it| used.claim_report(it, kind)).transpose(),
+            );
+        Ok(ReportFiles { json: json?, junit: junit?, html: html? })
+    }
+}
+
+impl ReportFiles {
     /// Writes all that it can, even if one file fails.
     pub(super) fn publish(
         &self,
@@ -50,22 +61,21 @@ impl Outputs {
         terminal::print(summary);
         let step_summary = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty());
         let written = [
-            write(self.json.as_deref(), || pretty_json(json)),
-            write(self.junit.as_deref(), || Ok(junit::render(overview))),
-            write(self.html.as_deref(), || html::render(overview)),
+            write(self.json.as_ref(), || pretty_json(json)),
+            write(self.junit.as_ref(), || junit::render(overview)),
+            write(self.html.as_ref(), || html::render(overview)),
             step_summary.map_or(Ok(()), |path| append(path.as_ref(), &github::summary(overview))),
         ];
         written.into_iter().collect()
     }
 }
 
-fn write(path: Option<&Path>, render: impl FnOnce() -> Result<String>) -> Result<()> {
-    path.map_or(Ok(()), |path| files::replace(path, &render()?))
+fn write(file: Option<&OutputFile>, render: impl FnOnce() -> Result<String>) -> Result<()> {
+    file.map_or(Ok(()), |file| file.write(&render()?))
 }
 
 /// The step's other commands write to its summary too.
 fn append(path: &Path, text: &str) -> Result<()> {
-    let file = File::options().create(true).append(true).open(path);
-    file.and_then(|mut file| file.write_all(text.as_bytes()))
+    files::append(path, text)
         .with_context(|| format!("cannot write GITHUB_STEP_SUMMARY, which is {}", path.display()))
 }

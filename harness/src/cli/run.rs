@@ -4,13 +4,16 @@ use anyhow::Result;
 use career_cases::Subject;
 use career_matrix::Target;
 
-use super::{files, outputs::Outputs};
+use super::{
+    files::{FileKind, OutputFile, UsedFiles},
+    outputs::{ReportArgs, ReportFiles},
+};
 use crate::{
     check::core::FAKE,
     host::Host,
-    model::{Overview, Report, Status},
+    model::{Overview, Status},
     render::{Progress, coverage, terminal},
-    run::{self, Options, Selection, Session, known_failures},
+    run::{self, LastFailures, Options, Schedule, Selection, Session, known_failures::FileUpdate},
     text::{count, excerpt},
 };
 
@@ -20,7 +23,13 @@ pub(super) struct Run {
     selection: Selection,
     #[command(flatten)]
     options: Options,
-    /// How many cases to run at once [default: eight a core, at most 32]
+    /// Take only the cases that failed when they last ran on this adapter and Core, in this folder
+    #[arg(long)]
+    failed: bool,
+    /// Stop at the first failure that counts
+    #[arg(long)]
+    fail_fast: bool,
+    /// How many cases to run at once [default: eight per core, at most 32]
     #[arg(long, short, value_name = "N")]
     jobs: Option<NonZero<usize>>,
     /// Run each case N times, and report its worst result
@@ -36,57 +45,78 @@ pub(super) struct Run {
     #[arg(long, value_name = "FILE")]
     write_known_failures: Option<PathBuf>,
     #[command(flatten)]
-    outputs: Outputs,
+    reports: ReportArgs,
 }
 
 impl Run {
     pub(super) fn execute(mut self) -> Result<ExitCode> {
         let started = Instant::now();
+        let (reports, known_failures) = self.claim_outputs()?;
         self.expect_target.map_or(Ok(()), |target| Host::here().expect(target))?;
-        let records = self.options.known_failures.iter().chain(&self.write_known_failures);
-        self.outputs.check(records.cloned().chain(self.options.release.iter().map(Into::into)))?;
-        self.write_known_failures.as_deref().map_or(Ok(()), known_failures::check_updatable)?;
         let suite = Selection::load(&self.options.cases)?;
-        // The fake says nothing about somebody else's adapter, unless a filter asks for it.
-        if self.options.adapter.is_some()
-            && self.options.core == FAKE
-            && self.selection.filters.is_empty()
-        {
+        let last_failures = LastFailures::open(&self.options);
+        if self.failed {
+            self.selection.failed = Some(LastFailures::open(&self.options)?.ids()?);
+        } else if self.tests_only_an_adapter() {
             self.selection.subject = Some(Subject::Adapter);
         }
         let cases = self.selection.apply(&suite)?;
         let session = Session::open(self.options, &suite, super::interruption()?)?;
+        announce(&session, cases.len());
 
-        let core = if session.setting.real_core.is_some() { "real" } else { "fake" };
-        terminal::print(format_args!(
-            "Running {} on {} with the {core} Core {}\n",
-            count(cases.len(), "case"),
-            excerpt(&session.hello.name),
-            session.setting.release.version,
-        ));
-        if let Some(newest) = &session.core.borrows {
-            terminal::print(format_args!(
-                "note: Core {} is not a known release, so it is judged against the newest one, {newest}\n",
-                session.core.release.version,
-            ));
-        }
-        let runs = cases.repeat(self.repeat.get().into());
-        let mut progress = Progress::start(runs.len(), session.options.strict);
+        let cases = cases.repeat(self.repeat.get().into());
         let jobs = self.jobs.map_or_else(run::default_jobs, NonZero::get);
-        let mut results = run::run_all(&session, &runs, jobs, |result| progress.show(result))?;
+        let schedule = Schedule { jobs, fail_fast: self.fail_fast };
+        let mut progress = Progress::start(cases.len(), session.options.strict);
+        let finished = schedule.run(&session, &cases, |result| progress.show(result))?;
         drop(progress);
-        results.extend(session.known_failures.unmatched(&suite));
 
-        let report = Report::new(&session, &suite, &self.selection, results, started.elapsed())?;
+        let report =
+            run::report::build(&session, &suite, &self.selection, finished, started.elapsed())?;
+        // Only `--failed` needs this record, and a CI job may have no folder to keep it in.
+        let _ = last_failures.map(|record| record.update(&report));
         if self.coverage {
             terminal::print(coverage::table(&report.requirements));
         }
-        self.outputs.publish(&report, &Overview::of_run(&report), terminal::summary(&report))?;
-        if let Some(path) = &self.write_known_failures {
-            let text = known_failures::updated(path, &report, &suite, &session.setting.release)?;
-            files::replace(path, &text)?;
+        reports.publish(&report, &Overview::of_run(&report), terminal::summary(&report))?;
+        if let Some((file, update)) = known_failures {
+            file.write(&update.apply(&report, &session.setting.release))?;
         }
-        let is_troubled = report.with_status(Status::Error).next().is_some();
-        Ok(if is_troubled { super::TROUBLE.into() } else { report.verdict.into() })
+        let has_error = report.with_status(Status::Error).next().is_some();
+        Ok(if has_error { super::NO_VERDICT.into() } else { report.verdict.into() })
+    }
+
+    fn claim_outputs(&self) -> Result<(ReportFiles, Option<(OutputFile, FileUpdate)>)> {
+        let release = self.options.release.iter().map(PathBuf::from);
+        let records = self.options.known_failures.iter().chain(&self.write_known_failures);
+        let mut used = UsedFiles::new(records.cloned().chain(release.clone()));
+        let reports = self.reports.claim(FileKind::RunReport, &mut used)?;
+        let Some(path) = &self.write_known_failures else { return Ok((reports, None)) };
+        let file = UsedFiles::new(release).claim(path, FileKind::Checked)?;
+        let update = FileUpdate::open((path.exists() && !file.is_stream()).then_some(path))?;
+        Ok((reports, Some((file, update))))
+    }
+
+    /// The fake's own cases say nothing about somebody else's adapter, so they need a filter.
+    fn tests_only_an_adapter(&self) -> bool {
+        self.options.adapter.is_some()
+            && self.options.core == FAKE
+            && self.selection.filters.is_empty()
+    }
+}
+
+fn announce(session: &Session, cases: usize) {
+    let core = if session.setting.real_core.is_some() { "real" } else { "fake" };
+    terminal::print(format_args!(
+        "Running {} on {} with the {core} Core {}\n",
+        count(cases, "case"),
+        excerpt(&session.hello.name),
+        session.setting.release.version,
+    ));
+    if let Some(newest) = &session.core.borrows {
+        terminal::print(format_args!(
+            "note: Core {} is not a known release, so it is judged against the newest one, {newest}\n",
+            session.core.release.version,
+        ));
     }
 }

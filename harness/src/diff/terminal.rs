@@ -12,7 +12,7 @@ use super::{
     snapshot::Source,
 };
 use crate::{
-    render::terminal::{BAD, BOLD, DIM, GOOD, WARY},
+    render::terminal::{BAD, BOLD, DIM, GOOD, WARNING},
     text::{count, excerpt, printable},
 };
 
@@ -27,7 +27,7 @@ impl fmt::Display for Diff {
             tally.push(format!("{} {kind}", changes.len()));
         }
         if !self.not_compared.is_empty() {
-            writeln!(f, "\n{WARY}not compared{WARY:#}")?;
+            writeln!(f, "\n{WARNING}not compared{WARNING:#}")?;
         }
         for Gap { what, why } in &self.not_compared {
             writeln!(f, "  {what}: {}", printable(why))?;
@@ -39,7 +39,7 @@ impl fmt::Display for Diff {
         write!(f, "\n{style}{word}{style:#}: {tally}; {compared} compared")?;
         if !self.not_compared.is_empty() {
             let gaps = Vec::from_iter(self.not_compared.iter().map(|gap| gap.what.as_str()));
-            write!(f, "; {WARY}not compared{WARY:#}: {}", gaps.join("; "))?;
+            write!(f, "; {WARNING}not compared{WARNING:#}: {}", gaps.join("; "))?;
         }
         writeln!(f)
     }
@@ -75,7 +75,7 @@ impl fmt::Display for Change {
 fn style(kind: Kind) -> Style {
     match kind {
         Kind::Breaking => BAD,
-        Kind::Behavioural => WARY,
+        Kind::Behavioural => WARNING,
         Kind::Additive => GOOD,
         Kind::Cosmetic => BOLD,
     }

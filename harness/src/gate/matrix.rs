@@ -4,37 +4,63 @@ use std::{
 };
 
 use anyhow::{Context, Result, bail};
-use career_cases::Subject;
 use career_matrix::Target;
+use schemars::JsonSchema;
+use serde::Serialize;
 
-use super::{Gate, Rule, narrow, rules, shards};
+use super::{
+    problem::{Problem, Rule},
+    rules::{self, NamedReport},
+    shards, targets,
+};
 use crate::{
-    model::{Column, CoreKind, Execution, Overview, Place, Report, Verdict},
+    model::{
+        Column, ColumnKey, CoreKind, Execution, Overview, Report, Verdict, not_certified, stored,
+    },
     text::{count, printable},
 };
 
-/// The reports that a CI matrix handed in. There is at least one, and none is there twice.
-pub(crate) struct Matrix(Vec<Filed>);
+/// The reports of a CI matrix. There is at least one, and none is there twice.
+pub(crate) struct Matrix(Vec<NamedReport>);
 
-/// A report, and the name to blame it by.
-pub(super) struct Filed {
-    pub(super) name: String,
-    pub(super) report: Report,
+/// What `matrix merge` decided.
+#[derive(Debug, Serialize, JsonSchema)]
+pub(crate) struct Gate {
+    /// The version of this format.
+    format: u32,
+    /// `pass` if there are no problems.
+    pub(crate) verdict: Verdict,
+    /// The version of Core that the first report is for.
+    release: String,
+    /// The targets that had to pass.
+    targets: Vec<String>,
+    /// The Cores that each had to pass with.
+    cores: Vec<CoreKind>,
+    /// The files that were read.
+    reports: Vec<String>,
+    /// Why the verdict is `fail`.
+    problems: Vec<Problem>,
+    /// What the verdict does not speak for.
+    not_certified: Vec<String>,
+}
+
+impl Gate {
+    const FORMAT: u32 = 1;
 }
 
 impl Matrix {
     pub(crate) fn read(paths: &[PathBuf]) -> Result<Self> {
-        let mut filed: Vec<Filed> = Vec::new();
+        let mut reports: Vec<NamedReport> = Vec::new();
         for path in paths {
-            let (name, report) = (printable(&path.display().to_string()), Report::read(path)?);
-            if let Some(earlier) = filed.iter().find(|it| is_the_same_run(&it.report, &report)) {
+            let (name, report) = (printable(&path.display().to_string()), stored::read(path)?);
+            if let Some(earlier) = reports.iter().find(|it| is_the_same_run(&it.report, &report)) {
                 let shard = report.partition.as_ref().map(|it| format!("shard {it} of "));
-                let (shard, place) = (shard.unwrap_or_default(), Place::of(&report));
-                bail!("the report {name} repeats {}: both are of {shard}{place}", earlier.name);
+                let (shard, key) = (shard.unwrap_or_default(), ColumnKey::of(&report));
+                bail!("the report {name} repeats {}: both are of {shard}{key}", earlier.name);
             }
-            filed.push(Filed { name, report });
+            reports.push(NamedReport { name, report });
         }
-        Ok(Self(filed))
+        Ok(Self(reports))
     }
 
     /// Judges every report, and requires each of `targets` with each of `cores`. Without the
@@ -45,16 +71,16 @@ impl Matrix {
         cores: &[CoreKind],
     ) -> Result<(Gate, Overview<'_>)> {
         let first = &self.0.first().context("there is no report")?.report;
-        let targets = narrow(&first.release_targets, targets, &first.release)?;
+        let targets = targets::select(&first.release_targets, targets, &first.release)?;
         let occurring = self.reports().map(|report| report.core.kind).filter(|_| cores.is_empty());
         let cores: BTreeSet<_> = cores.iter().copied().chain(occurring).collect();
         let columns = self.columns(&targets, &cores);
 
-        let mut problems = rules::mixtures(&self.0);
+        let mut problems = rules::mismatches(&self.0);
         for column in &columns {
             if column.reports.is_empty() {
                 problems.push(
-                    Rule::MissingTarget.broken(format!("no native report of {}", column.place)),
+                    Rule::MissingTarget.broken(format!("no native report of {}", column.key)),
                 );
             }
             problems.extend(shards::add_up(column));
@@ -69,7 +95,7 @@ impl Matrix {
                 _ => count(targets.len(), "target"),
             }),
             problems: problems.iter().map(|problem| problem.message.clone()).collect(),
-            gaps: self.gaps(first, &targets, &cores),
+            not_certified: not_certified::list(&Vec::from_iter(self.reports())),
             columns,
         };
         let gate = Gate {
@@ -78,55 +104,41 @@ impl Matrix {
             release: first.release.clone(),
             targets: targets.into_iter().map(String::from).collect(),
             cores: cores.into_iter().collect(),
-            reports: self.0.iter().map(|filed| filed.name.clone()).collect(),
+            reports: self.0.iter().map(|it| it.name.clone()).collect(),
             problems,
-            not_certified: overview.gaps.clone(),
+            not_certified: overview.not_certified.clone(),
         };
         Ok((gate, overview))
     }
 
     fn reports(&self) -> impl Iterator<Item = &Report> {
-        self.0.iter().map(|filed| &filed.report)
+        self.0.iter().map(|it| &it.report)
     }
 
-    /// A column for each place that reported, and an empty one for each that had to and did not.
+    /// A column for each key that has reports, and an empty one for each that needs some.
     fn columns<'r>(&'r self, targets: &[&'r str], cores: &BTreeSet<CoreKind>) -> Vec<Column<'r>> {
-        let mut places = BTreeMap::<Place<'_>, Vec<&Report>>::new();
-        self.reports().for_each(|report| places.entry(Place::of(report)).or_default().push(report));
+        let mut by_key = BTreeMap::<ColumnKey<'_>, Vec<&Report>>::new();
+        self.reports()
+            .for_each(|report| by_key.entry(ColumnKey::of(report)).or_default().push(report));
         for (&target, &core) in
             targets.iter().flat_map(|it| cores.iter().map(move |core| (it, core)))
         {
-            let due = Place { target, execution: Execution::Native, build: target, core };
-            if !places.keys().any(|place| Place { build: target, ..*place } == due) {
-                places.insert(due, Vec::new());
+            let needed = ColumnKey { target, execution: Execution::Native, build: target, core };
+            if !by_key.keys().any(|key| ColumnKey { build: target, ..*key } == needed) {
+                by_key.insert(needed, Vec::new());
             }
         }
         let mut columns: Vec<_> =
-            places.into_iter().map(|(place, reports)| Column { place, reports }).collect();
-        columns.sort_by_key(|Column { place, .. }| {
-            (Target::all().iter().position(|it| it.key == place.platform()), place.execution)
+            by_key.into_iter().map(|(key, reports)| Column { key, reports }).collect();
+        columns.sort_by_key(|Column { key, .. }| {
+            (Target::all().iter().position(|it| it.key == key.platform()), key.execution)
         });
         columns
-    }
-
-    /// What even a pass would leave open, because nobody asked for it.
-    fn gaps(&self, first: &Report, targets: &[&str], cores: &BTreeSet<CoreKind>) -> Vec<String> {
-        let others = first.release_targets.iter().map(String::as_str);
-        let others: Vec<_> = others.filter(|key| !targets.contains(key)).collect();
-        let lacks =
-            |subject| !self.reports().any(|report| report.scope.subjects.contains(&subject));
-        let gaps = [
-            (!others.is_empty(), &*others.join(", ")),
-            (!cores.contains(&CoreKind::Real), "a real Core"),
-            (lacks(Subject::Adapter), "the adapter cases"),
-            (self.reports().any(|report| !report.scope.slow), "the slow cases"),
-        ];
-        gaps.into_iter().filter(|(is_open, _)| *is_open).map(|(_, gap)| gap.to_owned()).collect()
     }
 }
 
 fn is_the_same_run(a: &Report, b: &Report) -> bool {
-    Place::of(a) == Place::of(b)
+    ColumnKey::of(a) == ColumnKey::of(b)
         && (&a.release, &a.suite, &a.filters, &a.partition)
             == (&b.release, &b.suite, &b.filters, &b.partition)
 }

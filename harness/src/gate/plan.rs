@@ -38,7 +38,7 @@ impl Plan {
     ) -> Result<Self> {
         let (version, of) = (release.version.to_string(), shards.get().into());
         let mut include = Vec::new();
-        for key in super::narrow(&release.targets, targets, &version)? {
+        for key in super::targets::select(&release.targets, targets, &version)? {
             let target = Target::named(key).with_context(|| {
                 format!("Core {version} ships for {key:?}, and no runner is known for that")
             })?;

@@ -1,13 +1,19 @@
 //! What must be true of each report, and of all of them alike.
 
-use super::{Problem, Rule, matrix::Filed};
+use super::problem::{Problem, Rule};
 use crate::{
-    model::{CoreKind, Execution, Place, Report, Status, Verdict},
+    model::{ColumnKey, CoreKind, Execution, Report, Status, Verdict},
     text::{count, excerpt},
 };
 
+/// A report, and the name of its file for messages.
+pub(super) struct NamedReport {
+    pub(super) name: String,
+    pub(super) report: Report,
+}
+
 /// What is wrong with one report by itself.
-pub(super) fn of_one(Filed { name, report }: &Filed) -> Vec<Problem> {
+pub(super) fn of_one(NamedReport { name, report }: &NamedReport) -> Vec<Problem> {
     let mut problems = Vec::new();
     let mut broke = |rule: Rule, how: String| problems.push(rule.broken(format!("{name}: {how}")));
 
@@ -15,13 +21,13 @@ pub(super) fn of_one(Filed { name, report }: &Filed) -> Vec<Problem> {
     if failures > 0 {
         broke(
             Rule::Failure,
-            format!("{} failed on {}", count(failures, "case"), Place::of(report)),
+            format!("{} failed on {}", count(failures, "case"), ColumnKey::of(report)),
         );
     } else if report.verdict == Verdict::Fail {
         broke(Rule::Failure, "its verdict is fail".to_owned());
     }
     if report.execution != Execution::Native {
-        let (build, manner) = (&report.build, report.manner());
+        let (build, manner) = (&report.build, report.describe_execution());
         broke(
             Rule::NotNative,
             format!("not native, since {build} ran {manner} on {}", report.target),
@@ -46,33 +52,35 @@ pub(super) fn of_one(Filed { name, report }: &Filed) -> Vec<Problem> {
 }
 
 /// Each way in which the reports are not of the same thing.
-pub(super) fn mixtures(filed: &[Filed]) -> Vec<Problem> {
-    let all = || filed.iter();
+pub(super) fn mismatches(reports: &[NamedReport]) -> Vec<Problem> {
+    let all = || reports.iter();
     let mut problems = vec![
-        mixture("releases", all(), |it| {
+        mismatch("releases", all(), |it| {
             format!("{} for {}", it.release, it.release_targets.join(" "))
         }),
-        mixture("suites", all(), |it| format!("{} of harness {}", it.suite, it.harness)),
-        mixture("adapters", all(), |it| format!("{} {}", it.adapter.name, it.adapter.version)),
-        mixture("levels", all(), |it| format!("{} cases", it.levels())),
+        mismatch("suites", all(), |it| format!("{} of harness {}", it.suite, it.harness)),
+        mismatch("adapters", all(), |it| format!("{} {}", it.adapter.name, it.adapter.version)),
+        mismatch("levels", all(), |it| format!("{} cases", it.levels())),
     ];
     // Which cases are selected by default depends on the Core. A filter is a problem of its own.
     for core in [CoreKind::Fake, CoreKind::Real] {
         let alike = all().filter(|it| it.report.core.kind == core && it.report.filters.is_empty());
-        problems.push(mixture("selections", alike, |it| {
+        problems.push(mismatch("selections", alike, |it| {
             format!("{}, digest {}", it.scope, it.scope.digest)
         }));
     }
     problems.into_iter().flatten().collect()
 }
 
-fn mixture<'r>(
+fn mismatch<'r>(
     things: &str,
-    filed: impl Iterator<Item = &'r Filed>,
+    reports: impl Iterator<Item = &'r NamedReport>,
     describe: impl Fn(&Report) -> String,
 ) -> Option<Problem> {
-    let mut described = filed.map(|it| (&it.name, describe(&it.report)));
-    let (first, usual) = described.next()?;
-    let (other, odd) = described.find(|(_, it)| *it != usual)?;
-    Some(Rule::Mixed.broken(format!("mixed {things}: {first} has {usual}, but {other} has {odd}")))
+    let mut described = reports.map(|it| (&it.name, describe(&it.report)));
+    let (first, first_value) = described.next()?;
+    let (other, other_value) = described.find(|(_, it)| *it != first_value)?;
+    Some(Rule::Mixed.broken(format!(
+        "mixed {things}: {first} has {first_value}, but {other} has {other_value}"
+    )))
 }

@@ -3,9 +3,9 @@
 //! Each report carries the digest of the ids that were selected before sharding. The ids that came
 //! back must have that digest, so a case cannot be lost, doubled or swapped for another.
 
-use super::{Problem, Rule};
+use super::problem::{Problem, Rule};
 use crate::{
-    model::{CaseResult, Column, Partition, Scope, Status},
+    model::{Column, Partition, Scope},
     text::count,
 };
 
@@ -13,7 +13,7 @@ use crate::{
 const NAMED: usize = 8;
 
 pub(super) fn add_up(column: &Column<'_>) -> Option<Problem> {
-    let (place, first) = (column.place, column.reports.first()?);
+    let (key, first) = (column.key, column.reports.first()?);
     let whole = Partition { shard: 1, of: 1 };
     let shards = column.reports.iter().map(|it| it.partition.as_ref()?.parse().ok());
     let shards: Vec<Partition> = shards.map(|shard| shard.unwrap_or(whole)).collect();
@@ -22,7 +22,7 @@ pub(super) fn add_up(column: &Column<'_>) -> Option<Problem> {
     if shards.iter().any(|shard| shard.of != of) {
         let shards: Vec<_> = shards.iter().map(Partition::to_string).collect();
         return Some(Rule::Miscount.broken(format!(
-            "the shards of {place} are of different splits: {}",
+            "the shards of {key} are of different splits: {}",
             shards.join(", ")
         )));
     }
@@ -31,28 +31,22 @@ pub(super) fn add_up(column: &Column<'_>) -> Option<Problem> {
     if !missing.is_empty() {
         missing.iter_mut().skip(NAMED).for_each(|rest| *rest = "and more".to_owned());
         return Some(
-            Rule::MissingShard.broken(format!("{place} is missing shard {}", missing.join(", "))),
+            Rule::MissingShard.broken(format!("{key} is missing shard {}", missing.join(", "))),
         );
     }
     if column.reports.iter().any(|report| report.core != first.core) {
         return Some(
-            Rule::Mixed.broken(format!(
-                "mixed Cores: the shards of {place} differ in their Core's SHA-256"
-            )),
+            Rule::Mixed
+                .broken(format!("mixed Cores: the shards of {key} differ in their Core's SHA-256")),
         );
     }
 
-    let ids = || column.results().filter(|(it, _)| is_a_case(it)).map(|(it, _)| it.id.as_str());
+    let ids = || column.results().filter(|(it, _)| it.is_a_case()).map(|(it, _)| it.id.as_str());
     (Scope::digest_of(ids()) != first.scope.digest).then(|| {
         let (reported, selected) =
             (count(ids().count(), "result"), count(first.scope.cases, "case"));
         Rule::Miscount.broken(format!(
-            "{place} does not add up: its {reported} are not the {selected} that were selected"
+            "{key} does not add up: its {reported} are not the {selected} that were selected"
         ))
     })
-}
-
-/// A run may also fail under a name that no case has, such as that of a stale known failure.
-fn is_a_case(result: &CaseResult) -> bool {
-    !(result.covers.is_empty() && result.status == Status::Failed)
 }

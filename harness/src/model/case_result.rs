@@ -4,23 +4,23 @@ use career_cases::{Case, Level, adapter::Feature};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, NotPassed, Outcome};
+use super::{Finding, Moment, NotPassed, Outcome};
 use crate::text::printable;
 
-/// What came of one case.
+/// The result of one case.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct CaseResult {
-    /// The case.
+    /// The case's id.
     pub id: String,
-    /// Its level.
+    /// Whether the case is required or hardened.
     pub level: Level,
     /// The requirements that it covers.
     pub covers: Vec<String>,
-    /// How it went.
+    /// Whether it passed.
     pub status: Status,
-    /// How long it took.
+    /// How long it took, in milliseconds.
     pub duration_ms: u64,
-    /// Why it was not run, could not be, or is known to fail.
+    /// The reason why it was not run, or why it is known to fail.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
     /// The features that it needs and the adapter lacks.
@@ -32,7 +32,7 @@ pub struct CaseResult {
     /// Why the case exists, if anything was wrong.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub why: Option<String>,
-    /// What happened in what order, if anything was wrong.
+    /// The events of the case in order, if anything was wrong.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub timeline: Vec<Moment>,
     /// The command that runs it again, if anything was wrong.
@@ -40,17 +40,17 @@ pub struct CaseResult {
     pub repeat: Option<String>,
 }
 
-/// How a case went.
+/// Whether a case passed.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
-    /// It held.
+    /// Every check that counts passed.
     Passed,
-    /// It did not.
+    /// A check failed.
     Failed,
-    /// It failed in just the way that is on record.
+    /// It failed exactly as a known-failures file or the release file says.
     KnownFailure,
     /// The adapter lacks a feature that it needs.
     Unsupported,
@@ -60,18 +60,18 @@ pub enum Status {
     Error,
 }
 
-/// One line of a case's timeline.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
-pub struct Moment {
-    /// Milliseconds since the first.
-    pub at_ms: u64,
-    /// The harness, or a run of a fake.
-    pub who: String,
-    /// What it did.
-    pub what: String,
+/// What a case tests, as the start of its id says.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Area {
+    Adapter,
+    Core,
+    Package,
 }
 
 impl CaseResult {
+    /// The note of a case that is not applicable because of its `platforms`.
+    pub(crate) const OTHER_SYSTEM: &str = "it is for another operating system";
+
     /// `repeat` is the command that runs the case again.
     pub(crate) fn new(
         case: &Case,
@@ -129,26 +129,39 @@ impl CaseResult {
         }
     }
 
-    /// Whether the case was played and judged.
+    /// Whether the case was run and judged.
     pub fn has_run(&self) -> bool {
         matches!(self.status, Status::Passed | Status::Failed | Status::KnownFailure)
     }
 
-    /// Whether the case applies here, and yet was not judged.
-    pub fn is_left_open(&self) -> bool {
-        matches!(self.status, Status::Unsupported | Status::Error)
+    /// Whether the case is meant for this operating system, and yet was not judged.
+    pub fn is_left_unchecked(&self) -> bool {
+        !self.has_run() && self.note.as_deref() != Some(Self::OTHER_SYSTEM)
     }
 
-    /// The requirements that it covers, and those that it broke in passing. Some may come twice.
-    pub(crate) fn touched(&self) -> impl Iterator<Item = &str> {
+    pub(crate) fn area(&self) -> Area {
+        match self.id.split_once('/') {
+            Some(("core", _)) => Area::Core,
+            Some(("package", _)) => Area::Package,
+            _ => Area::Adapter,
+        }
+    }
+
+    /// False for a failure under a name that no case has, such as a stale known failure's.
+    pub(crate) fn is_a_case(&self) -> bool {
+        !(self.covers.is_empty() && self.status == Status::Failed)
+    }
+
+    /// The requirements that it covers, and any others that it broke. Some may be repeated.
+    pub(crate) fn requirements(&self) -> impl Iterator<Item = &str> {
         let broken = self.findings.iter().filter_map(|finding| finding.requirement.as_deref());
         self.covers.iter().map(String::as_str).chain(broken)
     }
 
-    /// What is most worth saying about it, in one line.
-    pub(crate) fn gist(&self) -> String {
-        let gravest = self.findings.iter().min_by_key(|finding| finding.level);
-        let found = gravest.map(|it| format!("expected {}; seen {}", it.expected, it.seen));
+    /// Its note, or else its most serious finding, in one line.
+    pub(crate) fn headline(&self) -> String {
+        let worst = self.findings.iter().min_by_key(|finding| finding.level);
+        let found = worst.map(|it| format!("expected {}; seen {}", it.expected, it.seen));
         self.note.clone().or(found).unwrap_or_default()
     }
 

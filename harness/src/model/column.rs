@@ -1,20 +1,20 @@
 use std::fmt;
 
 use super::{
-    CaseResult, CoreKind, Execution, Report,
+    CaseResult, CoreKind, Coverage, Execution, Report,
     display_status::{DisplayStatus, Tally},
 };
 
-/// One place where the suite ran, or should have: its report, or the reports of its shards.
+/// One target and Core of a matrix, with its report or the reports of its shards.
 pub(crate) struct Column<'r> {
-    pub(crate) place: Place<'r>,
-    /// Empty if they are missing.
+    pub(crate) key: ColumnKey<'r>,
+    /// Empty if the gate needs this column and got no report for it.
     pub(crate) reports: Vec<&'r Report>,
 }
 
-/// What sets one column apart from the next.
+/// Where and how a run took place. Reports with equal keys share a column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Place<'r> {
+pub(crate) struct ColumnKey<'r> {
     pub(crate) target: &'r str,
     pub(crate) execution: Execution,
     pub(crate) build: &'r str,
@@ -28,12 +28,22 @@ impl<'r> Column<'r> {
         })
     }
 
+    /// A shard knows only its own cases, so this is worked out again from all of them.
+    pub(crate) fn coverage(&self) -> Vec<Coverage> {
+        let recorded = || self.reports.iter().flat_map(|report| &report.requirements);
+        let total = |id: &str| {
+            let totals = recorded().filter(|it| it.id == id);
+            totals.map(|it| it.cases.len() + it.left_out).max().unwrap_or_default()
+        };
+        Coverage::of(self.results().map(|(case, _)| case), total)
+    }
+
     pub(crate) fn tally(&self) -> Tally {
-        self.results().map(|(_, outcome)| outcome).collect()
+        self.results().map(|(_, status)| status).collect()
     }
 }
 
-impl<'r> Place<'r> {
+impl<'r> ColumnKey<'r> {
     pub(crate) fn of(report: &'r Report) -> Self {
         let Report { target, execution, build, core, .. } = report;
         Self { target, execution: *execution, build, core: core.kind }
@@ -47,8 +57,8 @@ impl<'r> Place<'r> {
         }
     }
 
-    /// What a reader must know besides the platform.
-    pub(crate) fn caveat(&self) -> Option<String> {
+    /// How the run differs from a native one of its own build, if it does.
+    pub(crate) fn qualifier(&self) -> Option<String> {
         match self.execution {
             Execution::Emulated => Some(format!("emulated on {}", self.target)),
             Execution::Native => {
@@ -57,14 +67,14 @@ impl<'r> Place<'r> {
         }
     }
 
-    /// The platform and its caveat.
+    /// The platform and its qualifier.
     pub(crate) fn machine(&self) -> String {
-        let caveat = self.caveat().map(|caveat| format!(" ({caveat})"));
-        format!("{}{}", self.platform(), caveat.unwrap_or_default())
+        let qualifier = self.qualifier().map(|qualifier| format!(" ({qualifier})"));
+        format!("{}{}", self.platform(), qualifier.unwrap_or_default())
     }
 }
 
-impl fmt::Display for Place<'_> {
+impl fmt::Display for ColumnKey<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} with the {} Core", self.machine(), self.core)
     }

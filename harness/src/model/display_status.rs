@@ -1,4 +1,6 @@
-//! How a result reads once strictness is known. Every format takes its words from here.
+//! [`DisplayStatus`]: how a result is shown once strictness is known.
+//!
+//! Every format takes its words from here.
 
 use std::{collections::BTreeMap, fmt};
 
@@ -12,8 +14,8 @@ use super::{CaseResult, Status};
 pub(crate) enum DisplayStatus {
     NotApplicable,
     Passed,
-    /// A required case that held, with a hardened finding on the side.
-    PassedBut,
+    /// A required case that passed, but has a hardened finding.
+    PassedWithFinding,
     KnownFailure,
     Unsupported,
     /// A failure that counts only in a strict run, in a run that was not.
@@ -22,17 +24,17 @@ pub(crate) enum DisplayStatus {
     Failed,
 }
 
-/// What an outcome should look like.
+/// The colour and symbol that a status is shown with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Tone {
-    Quiet,
+    Neutral,
     Good,
-    Wary,
+    Warning,
     Bad,
 }
 
-/// How many cases had each outcome.
+/// How many cases had each status.
 #[derive(Debug, Default)]
 pub(crate) struct Tally(BTreeMap<DisplayStatus, usize>);
 
@@ -40,7 +42,7 @@ impl DisplayStatus {
     pub(crate) fn of(result: &CaseResult, strict: bool) -> Self {
         match result.status {
             Status::Passed if result.findings.is_empty() => Self::Passed,
-            Status::Passed => Self::PassedBut,
+            Status::Passed => Self::PassedWithFinding,
             Status::Failed if result.fails_the_run(strict) => Self::Failed,
             Status::Failed => Self::NotHardened,
             Status::KnownFailure => Self::KnownFailure,
@@ -54,7 +56,7 @@ impl DisplayStatus {
         match self {
             Self::NotApplicable => "not applicable",
             Self::Passed => "passed",
-            Self::PassedBut => "passed, but",
+            Self::PassedWithFinding => "passed, but",
             Self::KnownFailure => "known failure",
             Self::Unsupported => "unsupported",
             Self::NotHardened => "not hardened",
@@ -63,41 +65,45 @@ impl DisplayStatus {
         }
     }
 
+    pub(crate) fn is_pass(self) -> bool {
+        matches!(self, Self::Passed | Self::PassedWithFinding)
+    }
+
     pub(crate) fn tone(self) -> Tone {
         match self {
-            Self::NotApplicable => Tone::Quiet,
+            Self::NotApplicable => Tone::Neutral,
             Self::Passed => Tone::Good,
             Self::Error | Self::Failed => Tone::Bad,
-            _ => Tone::Wary,
+            _ => Tone::Warning,
         }
     }
 }
 
 impl Tone {
-    /// Says the same as the colour, for those who do not see it.
+    /// A symbol that says the same as the colour, for those who do not see it.
     pub(crate) fn glyph(self) -> &'static str {
         match self {
-            Self::Quiet => "–",
+            Self::Neutral => "–",
             Self::Good => "✓",
-            Self::Wary => "!",
+            Self::Warning => "!",
             Self::Bad => "✕",
         }
     }
 }
 
 impl Tally {
-    pub(crate) fn add(&mut self, outcome: DisplayStatus) {
-        *self.0.entry(outcome).or_default() += 1;
+    pub(crate) fn add(&mut self, status: DisplayStatus) {
+        *self.0.entry(status).or_default() += 1;
     }
 
-    /// The outcomes that occurred, the worst first.
+    /// The statuses that occurred, the worst first.
     pub(crate) fn counts(&self) -> impl Iterator<Item = (DisplayStatus, usize)> {
-        self.0.iter().rev().map(|(outcome, number)| (*outcome, *number))
+        self.0.iter().rev().map(|(status, number)| (*status, *number))
     }
 
-    /// That of the worst outcome.
+    /// The tone of the worst status.
     pub(crate) fn tone(&self) -> Tone {
-        self.counts().next().map_or(Tone::Quiet, |(worst, _)| worst.tone())
+        self.counts().next().map_or(Tone::Neutral, |(worst, _)| worst.tone())
     }
 
     /// The number that passed, over the number that apply unless that is all of them.
@@ -105,7 +111,7 @@ impl Tally {
         let of = |wanted: fn(DisplayStatus) -> bool| -> usize {
             self.counts().filter(|(it, _)| wanted(*it)).map(|(_, number)| number).sum()
         };
-        let passed = of(|it| matches!(it, DisplayStatus::Passed | DisplayStatus::PassedBut));
+        let passed = of(DisplayStatus::is_pass);
         match of(|it| it != DisplayStatus::NotApplicable) {
             0 => String::new(),
             apply if apply == passed => passed.to_string(),
@@ -115,18 +121,18 @@ impl Tally {
 }
 
 impl FromIterator<DisplayStatus> for Tally {
-    fn from_iter<I: IntoIterator<Item = DisplayStatus>>(outcomes: I) -> Self {
+    fn from_iter<I: IntoIterator<Item = DisplayStatus>>(statuses: I) -> Self {
         let mut tally = Self::default();
-        outcomes.into_iter().for_each(|outcome| tally.add(outcome));
+        statuses.into_iter().for_each(|status| tally.add(status));
         tally
     }
 }
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let counts = self.counts().map(|(outcome, number)| match outcome {
-            DisplayStatus::PassedBut => format!("{number} passed with a hardened finding"),
-            _ => format!("{number} {}", outcome.label()),
+        let counts = self.counts().map(|(status, number)| match status {
+            DisplayStatus::PassedWithFinding => format!("{number} passed with a hardened finding"),
+            _ => format!("{number} {}", status.label()),
         });
         f.write_str(&counts.collect::<Vec<_>>().join(", "))
     }

@@ -16,16 +16,16 @@ use crate::text::count;
 )]
 #[serde(rename_all = "lowercase")]
 pub enum Execution {
-    /// It did.
+    /// The harness ran directly on the machine.
     Native,
-    /// Something translated it.
+    /// The harness ran under an emulator or a translator.
     Emulated,
 }
 
 /// The Core that gave the honest answers.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Core {
-    /// Whether it was real.
+    /// Whether it was the fake or a real Core.
     pub kind: CoreKind,
     /// The SHA-256 of its executable. The fake's is the harness's own.
     pub sha256: String,
@@ -56,7 +56,7 @@ pub enum CoreKind {
 /// The cases that were selected, before any were left to other shards.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Scope {
-    /// What they test.
+    /// Whether they test an adapter, Core or both.
     pub subjects: BTreeSet<Subject>,
     /// Whether the slow ones were asked for.
     pub slow: bool,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::text::printable;
 
-/// One thing that was not as it should be.
+/// One difference between what a case expected and what it saw.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 pub struct Finding {
     /// The kind of check that failed.
@@ -17,7 +17,7 @@ pub struct Finding {
     pub level: Level,
     /// What should have been seen.
     pub expected: String,
-    /// What was.
+    /// What was seen in its place.
     pub seen: String,
     /// The error code that came in place of the right answer, if one did.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -54,11 +54,11 @@ pub enum Check {
     Argv,
     /// A child had the wrong environment.
     Environment,
-    /// A child was not asked politely to stop.
+    /// A child was not asked to stop before it was killed.
     Signal,
     /// npm had the wrong settings.
     Npm,
-    /// The case's fault never happened.
+    /// The fault that the case scripted never happened.
     Unreached,
     /// Something private turned up where it must not.
     Privacy,
@@ -66,12 +66,23 @@ pub enum Check {
     Survivor,
     /// A known failure did not fail as it is on record.
     KnownFailure,
-    /// Core or its package is not as it should be.
+    /// Core or its package gave a wrong answer.
     Core,
 }
 
+/// One event in a case's timeline.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+pub struct Moment {
+    /// Milliseconds since the first event.
+    pub at_ms: u64,
+    /// Who acted: the harness, or one run of a fake.
+    pub who: String,
+    /// What it did.
+    pub what: String,
+}
+
 impl Finding {
-    /// A breach of what `case` itself expects, put down to the requirement that gives it its level.
+    /// A breach of what `case` itself expects, attributed to the requirement that gives it its level.
     pub(crate) fn of_case(case: &Case, check: Check, expected: &str, seen: &str) -> Self {
         let decisive =
             case.covers.iter().find(|it| it.get().level == case.level).or(case.covers.first());

@@ -1,4 +1,6 @@
-//! One run or a merged matrix, laid out for reading. JUnit, GitHub and the page render only this,
+//! [`Overview`]: one run or a merged matrix, laid out for reading.
+//!
+//! JUnit, GitHub and the page render only this,
 //! so they cannot disagree about the verdict.
 
 use std::{cmp::Reverse, collections::BTreeMap};
@@ -6,8 +8,9 @@ use std::{cmp::Reverse, collections::BTreeMap};
 use career_cases::Requirement;
 
 use super::{
-    CaseResult, Column, Place, Report, Verdict,
+    CaseResult, Column, ColumnKey, Report, Verdict,
     display_status::{DisplayStatus, Tally, Tone},
+    not_certified,
 };
 
 pub(crate) struct Overview<'r> {
@@ -17,23 +20,23 @@ pub(crate) struct Overview<'r> {
     /// Why the gate failed.
     pub(crate) problems: Vec<String>,
     /// What the verdict does not speak for.
-    pub(crate) gaps: Vec<String>,
+    pub(crate) not_certified: Vec<String>,
     pub(crate) columns: Vec<Column<'r>>,
 }
 
 /// One case, across the columns.
 pub(crate) struct Row<'r> {
     pub(crate) case: &'r CaseResult,
-    pub(crate) outcomes: Vec<Option<DisplayStatus>>,
-    /// Each distinct thing that there is to say about it, the worst first.
-    pub(crate) accounts: Vec<Account<'r>>,
+    pub(crate) statuses: Vec<Option<DisplayStatus>>,
+    /// Its distinct results other than a plain pass, the worst first.
+    pub(crate) results: Vec<SharedResult<'r>>,
 }
 
-/// What happened in some columns. A fault that is the same on eight targets is told once.
-pub(crate) struct Account<'r> {
-    pub(crate) outcome: DisplayStatus,
+/// A result that is the same in several columns, so that it is shown only once.
+pub(crate) struct SharedResult<'r> {
+    pub(crate) status: DisplayStatus,
     pub(crate) columns: Vec<usize>,
-    /// That of the first of them.
+    /// The result in the first of those columns.
     pub(crate) result: &'r CaseResult,
 }
 
@@ -45,13 +48,13 @@ pub(crate) struct Group<'r> {
 
 impl<'r> Overview<'r> {
     pub(crate) fn of_run(report: &'r Report) -> Self {
-        let place = Place::of(report);
+        let key = ColumnKey::of(report);
         Self {
             verdict: report.verdict,
-            subject: report.subject(&place.machine()),
+            subject: report.subject(&key.machine()),
             problems: Vec::new(),
-            gaps: report.not_certified(),
-            columns: vec![Column { place, reports: vec![report] }],
+            not_certified: not_certified::list(&[report]),
+            columns: vec![Column { key, reports: vec![report] }],
         }
     }
 
@@ -59,35 +62,35 @@ impl<'r> Overview<'r> {
     pub(crate) fn rows(&self) -> Vec<Row<'r>> {
         let mut rows = BTreeMap::new();
         for (index, column) in self.columns.iter().enumerate() {
-            for (case, outcome) in column.results() {
-                let outcomes = || vec![None; self.columns.len()];
-                let new = || Row { case, outcomes: outcomes(), accounts: Vec::new() };
-                rows.entry(&case.id).or_insert_with(new).add(index, case, outcome);
+            for (case, status) in column.results() {
+                let statuses = || vec![None; self.columns.len()];
+                let new = || Row { case, statuses: statuses(), results: Vec::new() };
+                rows.entry(&case.id).or_insert_with(new).add(index, case, status);
             }
         }
         let mut rows: Vec<_> = rows.into_values().collect();
-        rows.iter_mut().for_each(|row| row.accounts.sort_by_key(|it| Reverse(it.outcome)));
-        rows.sort_by_cached_key(|row| Reverse(row.outcomes.iter().max().copied()));
+        rows.iter_mut().for_each(|row| row.results.sort_by_key(|it| Reverse(it.status)));
+        rows.sort_by_cached_key(|row| Reverse(row.statuses.iter().max().copied()));
         rows
     }
 
-    /// What fails the run, each fault once.
-    pub(crate) fn failures(&self) -> Vec<Account<'r>> {
-        let accounts = self.rows().into_iter().flat_map(|row| row.accounts);
-        accounts.filter(|account| account.outcome.tone() == Tone::Bad).collect()
+    /// The results that fail the run.
+    pub(crate) fn failures(&self) -> Vec<SharedResult<'r>> {
+        let results = self.rows().into_iter().flat_map(|row| row.results);
+        results.filter(|shared| shared.status.tone() == Tone::Bad).collect()
     }
 
-    /// The groups that any case touched, in the contract's order.
+    /// The groups that any case covers or breaks, in the contract's order.
     pub(crate) fn groups(&self) -> Vec<Group<'r>> {
         let mut groups = BTreeMap::<&str, Vec<Tally>>::new();
         for (index, column) in self.columns.iter().enumerate() {
-            for (case, outcome) in column.results() {
-                let mut ids: Vec<_> = case.touched().map(Requirement::group_of).collect();
+            for (case, status) in column.results() {
+                let mut ids: Vec<_> = case.requirements().map(Requirement::group_of).collect();
                 ids.sort_unstable();
                 ids.dedup();
                 for id in ids {
                     let empty = || self.columns.iter().map(|_| Tally::default()).collect();
-                    groups.entry(id).or_insert_with(empty)[index].add(outcome);
+                    groups.entry(id).or_insert_with(empty)[index].add(status);
                 }
             }
         }
@@ -99,29 +102,29 @@ impl<'r> Overview<'r> {
         groups
     }
 
-    /// Where `account` happened, as a phrase.
-    pub(crate) fn places(&self, account: &Account<'_>) -> String {
-        if account.columns.len() > 2 && account.columns.len() == self.columns.len() {
+    /// Where `shared` happened, as a phrase.
+    pub(crate) fn places(&self, shared: &SharedResult<'_>) -> String {
+        if shared.columns.len() > 2 && shared.columns.len() == self.columns.len() {
             return format!("all {} runs", self.columns.len());
         }
-        let places = account.columns.iter().map(|index| self.columns[*index].place.to_string());
+        let places = shared.columns.iter().map(|index| self.columns[*index].key.to_string());
         places.collect::<Vec<_>>().join(", ")
     }
 }
 
 impl<'r> Row<'r> {
-    fn add(&mut self, column: usize, result: &'r CaseResult, outcome: DisplayStatus) {
-        self.outcomes[column] = self.outcomes[column].max(Some(outcome));
-        if outcome == DisplayStatus::Passed {
+    fn add(&mut self, column: usize, result: &'r CaseResult, status: DisplayStatus) {
+        self.statuses[column] = self.statuses[column].max(Some(status));
+        if status == DisplayStatus::Passed {
             return;
         }
-        let is_the_same = |it: &&mut Account<'_>| {
-            (it.outcome, &it.result.findings, &it.result.note)
-                == (outcome, &result.findings, &result.note)
+        let is_the_same = |it: &&mut SharedResult<'_>| {
+            (it.status, &it.result.findings, &it.result.note)
+                == (status, &result.findings, &result.note)
         };
-        match self.accounts.iter_mut().find(is_the_same) {
-            Some(account) => account.columns.push(column),
-            None => self.accounts.push(Account { outcome, columns: vec![column], result }),
+        match self.results.iter_mut().find(is_the_same) {
+            Some(shared) => shared.columns.push(column),
+            None => self.results.push(SharedResult { status, columns: vec![column], result }),
         }
     }
 }

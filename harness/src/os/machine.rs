@@ -1,8 +1,71 @@
-//! Asking each system what hardware is really under it.
+//! [`Machine`]: the real hardware and system, as seen through any emulator.
 
 #![allow(unsafe_code, reason = "no safe crate sees through Rosetta, Windows on Arm or Wine")]
 
-use crate::host::Machine;
+use std::{
+    fs::{self, File},
+    io::Read,
+    path::Path,
+};
+
+use career_matrix::{Arch, Libc, Os};
+use memchr::memmem;
+
+use crate::text::excerpt;
+
+/// What the system reports about itself.
+pub(crate) struct Machine {
+    pub(crate) os: Os,
+    pub(crate) arch: Option<Arch>,
+    pub(crate) libc: Option<Libc>,
+    pub(crate) emulator: Option<String>,
+}
+
+impl Machine {
+    /// The Linux system whose files are under `root`. It reads files and not `uname`, which an
+    /// emulator answers for itself.
+    #[cfg_attr(all(target_os = "macos", not(test)), expect(dead_code))]
+    pub(crate) fn linux(root: &Path) -> Self {
+        let path = |path: &str| path.split('/').fold(root.to_owned(), |whole, it| whole.join(it));
+        // qemu-user shows its guest as the first of these, and leaves the second to the kernel.
+        let [shown, running] =
+            ["proc/self/exe", "proc/thread-self/exe"].map(|it| fs::read_link(path(it)).ok());
+        let emulator = running.filter(|running| shown.is_some_and(|shown| shown != *running));
+
+        let shell = first_page(&path("bin/sh"));
+        let arch = match fs::read_to_string(path("proc/sys/kernel/arch")).as_deref().map(str::trim)
+        {
+            Ok("x86_64") => Some(Arch::X64),
+            Ok("aarch64") => Some(Arch::Arm64),
+            Ok(_) => None,
+            // Linux has had that file since 6.1.
+            Err(_) if emulator.is_some() => elf_arch(&first_page(&path("proc/thread-self/exe"))),
+            Err(_) => elf_arch(&shell),
+        };
+        // A system may have both loaders installed. Its own is the one that its shell names.
+        let libc = [("/ld-musl-", Libc::Musl), ("/ld-linux-", Libc::Glibc)]
+            .into_iter()
+            .find_map(|(loader, libc)| memmem::find(&shell, loader.as_bytes()).map(|_| libc));
+        let emulator =
+            emulator.map(|it| excerpt(&it.file_name().unwrap_or_default().to_string_lossy()));
+        Self { os: Os::Linux, arch, libc, emulator }
+    }
+}
+
+/// The start of an executable, which holds its header and its loader's name. Empty if unreadable.
+fn first_page(path: &Path) -> Vec<u8> {
+    let mut page = Vec::new();
+    let _ = File::open(path).and_then(|file| file.take(4096).read_to_end(&mut page));
+    page
+}
+
+fn elf_arch(header: &[u8]) -> Option<Arch> {
+    match header.strip_prefix(b"\x7fELF")?.get(14..16)? {
+        [62, 0] => Some(Arch::X64),
+        [183, 0] => Some(Arch::Arm64),
+        _ => None,
+    }
+}
 
 #[cfg(not(any(target_os = "macos", windows)))]
 pub(crate) fn machine() -> Machine {
@@ -11,8 +74,6 @@ pub(crate) fn machine() -> Machine {
 
 #[cfg(target_os = "macos")]
 pub(crate) fn machine() -> Machine {
-    use career_matrix::{Arch, Os};
-
     // An Intel Mac may lack the name, which leaves the value at 0.
     let (name, mut translated) = (c"sysctl.proc_translated", 0 as libc::c_int);
     let (value, mut size) = ((&raw mut translated).cast(), size_of::<libc::c_int>());
@@ -25,7 +86,6 @@ pub(crate) fn machine() -> Machine {
 
 #[cfg(windows)]
 pub(crate) fn machine() -> Machine {
-    use career_matrix::{Arch, Os};
     use windows_sys::{
         Win32::System::{
             LibraryLoader::{GetModuleHandleA, GetProcAddress},

@@ -11,7 +11,7 @@ use self::unix as system;
 #[cfg(windows)]
 use self::windows as system;
 
-pub(crate) use machine::machine;
+pub(crate) use machine::{Machine, machine};
 pub(crate) use system::{
     allow_many_open_files, is_in_use, is_private, mode, most_open_files, set_mode, symlink,
 };

@@ -4,7 +4,7 @@ use std::fmt;
 
 use anstyle::Style;
 
-use super::terminal::{BAD, DIM, GOOD, WARY};
+use super::terminal::{BAD, DIM, GOOD, WARNING};
 use crate::{
     model::{Coverage, Standing},
     text::count,
@@ -37,7 +37,7 @@ pub(super) fn standings(requirements: &[Coverage]) -> impl fmt::Display {
 /// Each requirement, with the cases that cover it and those that break it.
 pub(crate) fn table(requirements: &[Coverage]) -> impl fmt::Display {
     fmt::from_fn(move |f| {
-        for Coverage { id, level, text, standing, cases, broken_by } in requirements {
+        for Coverage { id, level, text, standing, cases, left_out, broken_by } in requirements {
             let style = style(*standing);
             writeln!(f, "\n{id} ({level}) {style}{}{style:#}: {text}", standing.name())?;
             for case in broken_by {
@@ -45,6 +45,9 @@ pub(crate) fn table(requirements: &[Coverage]) -> impl fmt::Display {
             }
             for case in cases.iter().filter(|case| broken_by.binary_search(case).is_err()) {
                 writeln!(f, "  {DIM}     case{DIM:#}  {case}")?;
+            }
+            if *left_out > 0 {
+                writeln!(f, "  {DIM} left out{DIM:#}  {}", count(*left_out, "case"))?;
             }
         }
         Ok(())
@@ -55,6 +58,6 @@ fn style(standing: Standing) -> Style {
     match standing {
         Standing::Holds => GOOD,
         Standing::Broken => BAD,
-        Standing::PartlyTested | Standing::Untested | Standing::NotHardened => WARY,
+        Standing::PartlyTested | Standing::Untested | Standing::NotHardened => WARNING,
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::{
-    model::{DisplayStatus, Overview, Tone},
+    model::{Overview, Tone},
     render::terminal::{explain, style, verdict_line},
     text::count,
 };
@@ -13,17 +13,17 @@ const EXPLAINED: usize = 10;
 
 pub(crate) fn summary(overview: &Overview<'_>) -> impl fmt::Display {
     fmt::from_fn(move |f| {
-        let (bad, dim) = (style(Tone::Bad), style(Tone::Quiet));
+        let (bad, dim) = (style(Tone::Bad), style(Tone::Neutral));
         let failures = overview.failures();
-        for account in failures.iter().take(EXPLAINED) {
-            write!(f, "{}", explain(account.result, account.outcome == DisplayStatus::Failed))?;
-            writeln!(f, "  {dim}{:>8}{dim:#}  {}\n", "on", overview.places(account))?;
+        for shared in failures.iter().take(EXPLAINED) {
+            write!(f, "{}", explain(shared.result, shared.status))?;
+            writeln!(f, "  {dim}{:>8}{dim:#}  {}\n", "on", overview.places(shared))?;
         }
         if let rest @ 1.. = failures.len().saturating_sub(EXPLAINED) {
             writeln!(f, "and {}; --html shows them all\n", count(rest, "other failure"))?;
         }
 
-        let machines = || overview.columns.iter().map(|column| column.place.machine());
+        let machines = || overview.columns.iter().map(|column| column.key.machine());
         let width = machines().map(|machine| machine.len()).max().unwrap_or_default().min(60);
         for (column, machine) in overview.columns.iter().zip(machines()) {
             let tally = column.tally();
@@ -32,7 +32,7 @@ pub(crate) fn summary(overview: &Overview<'_>) -> impl fmt::Display {
                 1 => (tally.tone(), tally.to_string()),
                 shards => (tally.tone(), format!("{tally} in {shards} shards")),
             };
-            let (style, glyph, core) = (style(tone), tone.glyph(), column.place.core);
+            let (style, glyph, core) = (style(tone), tone.glyph(), column.key.core);
             writeln!(f, "{style}{glyph}{style:#} {machine:width$}  {core}  {counts}")?;
         }
         writeln!(f)?;

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::terminal;
 use crate::{
-    model::{Account, DisplayStatus, Overview, Tally, Tone, Verdict},
+    model::{Overview, SharedResult, Tally, Tone, Verdict},
     text::count,
 };
 
@@ -25,7 +25,7 @@ pub(crate) fn summary(overview: &Overview<'_>) -> String {
     let opening = [
         html! { p { code { (overview.subject) } } },
         list("The gate is shut", &overview.problems),
-        list("Not certified", &overview.gaps),
+        list("Not certified", &overview.not_certified),
         grid(overview),
     ];
     let stories = failures.iter().take(SUMMARY_FAILURES).map(|it| failure(overview, it));
@@ -68,8 +68,8 @@ fn grid(overview: &Overview<'_>) -> Markup {
             }
             @for (index, column) in overview.columns.iter().enumerate() {
                 "\n" tr {
-                    td { code { (column.place.machine()) } }
-                    td { (column.place.core) }
+                    td { code { (column.key.machine()) } }
+                    td { (column.key.core) }
                     td { @if column.reports.is_empty() { "❌ missing" } @else { (column.tally()) } }
                     @for group in &groups { td { (cell(&group.tallies[index])) } }
                 }
@@ -81,33 +81,33 @@ fn grid(overview: &Overview<'_>) -> Markup {
 
 fn cell(tally: &Tally) -> String {
     match tally.tone() {
-        Tone::Quiet => "–".to_owned(),
+        Tone::Neutral => "–".to_owned(),
         Tone::Good => "✅".to_owned(),
-        Tone::Wary => format!("⚠️ {}", tally.score()),
+        Tone::Warning => format!("⚠️ {}", tally.score()),
         Tone::Bad => format!("❌ {}", tally.score()),
     }
 }
 
-fn failure(overview: &Overview<'_>, account: &Account<'_>) -> Markup {
+fn failure(overview: &Overview<'_>, shared: &SharedResult<'_>) -> Markup {
     html! {
         details {
-            summary { "❌ " code { (account.result.id) } " on " code { (overview.places(account)) } }
-            pre { (story(account)) }
+            summary { "❌ " code { (shared.result.id) } " on " code { (overview.places(shared)) } }
+            pre { (story(shared)) }
         }
     }
 }
 
-fn story(account: &Account<'_>) -> String {
-    terminal::explain_plainly(account.result, account.outcome == DisplayStatus::Failed)
+fn story(shared: &SharedResult<'_>) -> String {
+    terminal::explain_plainly(shared.result, shared.status)
 }
 
 /// Workflow commands for stdout: the gate's problems, then the failures.
 pub(crate) fn annotations(overview: &Overview<'_>) -> String {
     let failures = overview.failures();
     let problems = overview.problems.iter().map(|it| command("error", "Conformance gate", it));
-    let cases = failures.iter().map(|account| {
-        let title = format!("{} on {}", account.result.id, overview.places(account));
-        command("error", &title, &story(account))
+    let cases = failures.iter().map(|shared| {
+        let title = format!("{} on {}", shared.result.id, overview.places(shared));
+        command("error", &title, &story(shared))
     });
     let mut commands: String = problems.chain(cases).take(ANNOTATIONS).collect();
     if let rest @ 1.. = (overview.problems.len() + failures.len()).saturating_sub(ANNOTATIONS) {

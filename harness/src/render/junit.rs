@@ -1,107 +1,67 @@
 //! JUnit XML, with a suite for each column. A test fails only if it fails the run.
 
-use maud::{Markup, PreEscaped, html};
+use std::time::Duration;
+
+use anyhow::Result;
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::terminal;
 use crate::model::{CaseResult, Column, DisplayStatus, Overview, Verdict};
 
-/// What JUnit makes of an outcome.
-#[derive(Clone, Copy, PartialEq)]
-enum Kind {
-    Success,
-    Skipped,
-    Failure,
-    Error,
-}
-
-pub(crate) fn render(overview: &Overview<'_>) -> String {
-    let kinds: Vec<_> = overview.columns.iter().flat_map(kinds).collect();
-    let gate = overview.problems.len();
-    let verdict = if overview.verdict == Verdict::Pass { "pass" } else { "fail" };
-    let document = html! {
-        (PreEscaped("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n"))
-        testsuites name=(overview.subject) tests=(kinds.len() + gate)
-            failures=(number(&kinds, Kind::Failure) + gate) errors=(number(&kinds, Kind::Error)) {
-            "\n"
-            @if gate > 0 { (gate_suite(&overview.problems)) "\n" }
-            @for column in overview.columns.iter().filter(|it| !it.reports.is_empty()) {
-                (suite(column, verdict, &overview.gaps)) "\n"
-            }
-        }
-        "\n"
-    };
-    document.into_string()
+pub(crate) fn render(overview: &Overview<'_>) -> Result<String> {
+    let mut report = Report::new(&overview.subject);
+    if !overview.problems.is_empty() {
+        report.add_test_suite(gate_suite(&overview.problems));
+    }
+    let columns = overview.columns.iter().filter(|column| !column.reports.is_empty());
+    report.add_test_suites(columns.map(|column| suite(overview, column)));
+    Ok(report.to_string()?)
 }
 
 /// A missing target has no case to fail, and yet whoever reads only this file must see a failure.
-fn gate_suite(problems: &[String]) -> Markup {
-    html! {
-        testsuite name="gate" tests=(problems.len()) failures=(problems.len()) errors="0" skipped="0" {
-            "\n"
-            @for problem in problems {
-                "  " testcase classname="gate" name=(problem) { failure message=(problem) {} } "\n"
-            }
-        }
+fn gate_suite(problems: &[String]) -> TestSuite {
+    let mut suite = TestSuite::new("gate");
+    for problem in problems {
+        let mut test = TestCase::new(problem, TestCaseStatus::non_success(NonSuccessKind::Failure));
+        test.set_classname("gate").status.set_message(problem);
+        suite.add_test_case(test);
     }
+    suite
 }
 
-fn suite(column: &Column<'_>, verdict: &str, gaps: &[String]) -> Markup {
-    let kinds: Vec<_> = kinds(column).collect();
-    let took = column.reports.iter().map(|report| report.duration_ms as f64).sum();
+fn suite(overview: &Overview<'_>, column: &Column<'_>) -> TestSuite {
+    let verdict = if overview.verdict == Verdict::Pass { "pass" } else { "fail" };
     // Readers merge tests by class and name, so each column needs a class of its own.
-    let class = format!("{}.{}", column.place.machine(), column.place.core);
-    html! {
-        testsuite name=(column.place) tests=(kinds.len()) failures=(number(&kinds, Kind::Failure))
-            errors=(number(&kinds, Kind::Error)) skipped=(number(&kinds, Kind::Skipped)) time=(seconds(took)) {
-            "\n  "
-            properties {
-                property name="verdict" value=(verdict) {}
-                @for gap in gaps { property name="not-certified" value=(gap) {} }
-            }
-            "\n"
-            @for report in &column.reports {
-                @for case in &report.cases { "  " (test(case, report.strict, &class)) "\n" }
-            }
-        }
+    let class = format!("{}.{}", column.key.machine(), column.key.core);
+    let mut suite = TestSuite::new(column.key.to_string());
+    suite
+        .set_time(column.reports.iter().map(|it| Duration::from_millis(it.duration_ms)).sum())
+        .add_property(("verdict", verdict))
+        .add_properties(overview.not_certified.iter().map(|gap| ("not-certified", gap.as_str())))
+        .add_test_cases(column.results().map(|(case, status)| test(case, status, &class)));
+    suite
+}
+
+fn test(case: &CaseResult, status: DisplayStatus, class: &str) -> TestCase {
+    let explanation = || terminal::explain_plainly(case, status);
+    let mut test = TestCase::new(&case.id, TestCaseStatus::success());
+    test.set_classname(class).set_time(Duration::from_millis(case.duration_ms));
+    let kind = match status {
+        DisplayStatus::Failed => Some(NonSuccessKind::Failure),
+        DisplayStatus::Error => Some(NonSuccessKind::Error),
+        _ => None,
+    };
+    if let Some(kind) = kind {
+        test.status = TestCaseStatus::non_success(kind);
+        test.status.set_message(case.headline()).set_description(explanation());
+        return test;
     }
-}
-
-fn test(case: &CaseResult, strict: bool, class: &str) -> Markup {
-    let outcome = DisplayStatus::of(case, strict);
-    let (message, story) = (|| case.gist(), || terminal::explain_plainly(case, strict));
-    html! {
-        testcase classname=(class) name=(case.id) time=(seconds(case.duration_ms as f64)) {
-            @match Kind::of(outcome) {
-                Kind::Failure => failure message=(message()) { (story()) },
-                Kind::Error => error message=(message()) { (story()) },
-                kind => {
-                    @if kind == Kind::Skipped { skipped message={ (outcome.label()) ": " (message()) } {} }
-                    @if !case.findings.is_empty() { system-out { (story()) } }
-                }
-            }
-        }
+    if !status.is_pass() {
+        test.status = TestCaseStatus::skipped();
+        test.status.set_message(format!("{}: {}", status.label(), case.headline()));
     }
-}
-
-impl Kind {
-    fn of(outcome: DisplayStatus) -> Self {
-        match outcome {
-            DisplayStatus::Passed | DisplayStatus::PassedBut => Self::Success,
-            DisplayStatus::Failed => Self::Failure,
-            DisplayStatus::Error => Self::Error,
-            _ => Self::Skipped,
-        }
+    if !case.findings.is_empty() {
+        test.set_system_out(explanation());
     }
-}
-
-fn kinds(column: &Column<'_>) -> impl Iterator<Item = Kind> {
-    column.results().map(|(_, outcome)| Kind::of(outcome))
-}
-
-fn number(kinds: &[Kind], wanted: Kind) -> usize {
-    kinds.iter().filter(|kind| **kind == wanted).count()
-}
-
-fn seconds(milliseconds: f64) -> String {
-    format!("{:.3}", milliseconds / 1000.0)
+    test
 }

@@ -1,4 +1,4 @@
-//! A run's outcome, for someone at a terminal.
+//! A run's status, for someone at a terminal.
 
 use std::{
     fmt::{self, Write as _},
@@ -16,7 +16,7 @@ use crate::{
 
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
-pub(crate) const WARY: Style = AnsiColor::Yellow.on_default().bold();
+pub(crate) const WARNING: Style = AnsiColor::Yellow.on_default().bold();
 pub(crate) const BOLD: Style = Style::new().bold();
 pub(crate) const DIM: Style = Style::new().dimmed();
 
@@ -30,28 +30,28 @@ pub(crate) fn print(text: impl fmt::Display) {
 }
 
 pub(super) fn label(result: &CaseResult, strict: bool) -> (Style, &'static str) {
-    let outcome = DisplayStatus::of(result, strict);
-    (style(outcome.tone()), outcome.label())
+    let status = DisplayStatus::of(result, strict);
+    (style(status.tone()), status.label())
 }
 
 pub(crate) fn style(tone: Tone) -> Style {
     match tone {
-        Tone::Quiet => DIM,
+        Tone::Neutral => DIM,
         Tone::Good => GOOD,
-        Tone::Wary => WARY,
+        Tone::Warning => WARNING,
         Tone::Bad => BAD,
     }
 }
 
 /// [`explain`] without its colours.
-pub(crate) fn explain_plainly(result: &CaseResult, strict: bool) -> String {
-    anstream::adapter::strip_str(&explain(result, strict).to_string()).to_string()
+pub(crate) fn explain_plainly(result: &CaseResult, status: DisplayStatus) -> String {
+    anstream::adapter::strip_str(&explain(result, status).to_string()).to_string()
 }
 
 /// A case that went wrong, laid out like a compiler's error.
-pub(crate) fn explain(result: &CaseResult, strict: bool) -> impl fmt::Display {
+pub(crate) fn explain(result: &CaseResult, status: DisplayStatus) -> impl fmt::Display {
     fmt::from_fn(move |f| {
-        let (style, label) = label(result, strict);
+        let (style, label) = (style(status.tone()), status.label());
         writeln!(f, "{style}{label}{style:#}{BOLD}: {}{BOLD:#} ({})", result.id, result.level)?;
         let mut row = |name: &str, text: &str| writeln!(f, "  {DIM}{name:>8}{DIM:#}  {text}");
         result.why.iter().try_for_each(|why| row("why", why))?;
@@ -90,7 +90,9 @@ pub(crate) fn summary(report: &Report) -> impl fmt::Display {
             .collect();
         // What decides the verdict goes nearest to it.
         wrong.sort_by_key(|case| case.fails_the_run(report.strict));
-        wrong.iter().try_for_each(|case| write!(f, "\n{}", explain(case, report.strict)))?;
+        wrong.iter().try_for_each(|case| {
+            write!(f, "\n{}", explain(case, DisplayStatus::of(case, report.strict)))
+        })?;
 
         let of = |status| report.with_status(status).count();
         let counted = report
@@ -119,10 +121,14 @@ pub(crate) fn summary(report: &Report) -> impl fmt::Display {
 /// The last line of a run or a merge.
 pub(crate) fn verdict_line(overview: &Overview<'_>) -> impl fmt::Display {
     fmt::from_fn(move |f| {
-        let (tone, word) = overview.verdict.banner();
+        let (tone, word) = overview.verdict.label();
         write!(f, "{0}{word}{0:#}: {1}", style(tone), overview.subject)?;
-        if !overview.gaps.is_empty() {
-            write!(f, "; {WARY}not certified{WARY:#}: {}", overview.gaps.join("; "))?;
+        if !overview.not_certified.is_empty() {
+            write!(
+                f,
+                "; {WARNING}not certified{WARNING:#}: {}",
+                overview.not_certified.join("; ")
+            )?;
         }
         writeln!(f)
     })

@@ -1,14 +1,18 @@
 //! A run: choose the cases, open a [`Session`], and share the cases among workers.
 
 pub(crate) mod known_failures;
+mod last_failures;
 mod options;
+pub(crate) mod report;
 mod schedule;
 mod selection;
 mod session;
+mod unknown_names;
 mod worker;
 
+pub(crate) use last_failures::LastFailures;
 pub(crate) use options::Options;
-pub(crate) use schedule::{default_jobs, run_all};
+pub(crate) use schedule::{Schedule, default_jobs};
 pub(crate) use selection::Selection;
 pub(crate) use session::Session;
 pub(crate) use worker::Worker;

@@ -56,30 +56,40 @@ impl Default for Options {
 }
 
 impl Options {
-    /// The command that runs one case again with these options.
-    pub(crate) fn repeat_command(&self, id: &str, slow: bool) -> String {
-        let mut words = vec!["career-conformance".to_owned(), "run".to_owned(), id.to_owned()];
-        let (Generation { seed, inputs }, usual) = (self.generation, Generation::default());
-        let valued = [
+    /// The arguments that say which adapter and Core are tested.
+    pub(crate) fn subject_arguments(&self) -> Vec<String> {
+        flags([
             ("--core", Some(self.core.clone()).filter(|core| core != FAKE)),
             ("--adapter", self.adapter.clone()),
+        ])
+    }
+
+    /// The command that runs one case again with these options.
+    pub(crate) fn repeat_command(&self, id: &str, slow: bool) -> String {
+        let (Generation { seed, inputs }, usual) = (self.generation, Generation::default());
+        let mut words = vec![format!("career-conformance run {id}")];
+        words.extend(self.subject_arguments());
+        words.extend(flags([
             ("--release", self.release.clone()),
             ("--time-scale", (self.time_scale != 1.0).then(|| self.time_scale.to_string())),
             ("--registry", self.registry.clone()),
             ("--seed", (seed != usual.seed).then(|| seed.to_string())),
             ("--inputs", (inputs != usual.inputs).then(|| inputs.to_string())),
-        ];
-        let folders =
-            self.cases.iter().map(|folder| ("--cases", Some(folder.display().to_string())));
-        for (flag, value) in valued.into_iter().chain(folders) {
-            words.extend(
-                value.into_iter().flat_map(|value| [flag.to_owned(), quoted(&value).into_owned()]),
-            );
-        }
-        let switches = [("--strict", self.strict), ("--slow", slow)];
-        words.extend(switches.into_iter().filter(|(_, on)| *on).map(|(flag, _)| flag.to_owned()));
+        ]));
+        words
+            .extend(flags(self.cases.iter().map(|it| ("--cases", Some(it.display().to_string())))));
+        words.extend(self.strict.then(|| "--strict".to_owned()));
+        words.extend(slow.then(|| "--slow".to_owned()));
         words.join(" ")
     }
+}
+
+/// Each flag that has a value, as a shell needs it written.
+fn flags(flags: impl IntoIterator<Item = (&'static str, Option<String>)>) -> Vec<String> {
+    flags
+        .into_iter()
+        .filter_map(|(flag, value)| Some(format!("{flag} {}", quoted(&value?))))
+        .collect()
 }
 
 fn time_scale(text: &str) -> Result<f64> {

@@ -1,11 +1,14 @@
+//! [`Schedule`]: shares the cases among workers, and collects their results.
+
 use std::{
+    collections::BTreeSet,
     iter,
     num::NonZero,
     sync::{Mutex, mpsc},
     thread,
 };
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use career_cases::{Body, Case};
 use fake_career::Action;
 
@@ -15,75 +18,107 @@ use crate::{
     os,
 };
 
-/// After this many driver faults and no pass, the driver is broken and the rest would only repeat it.
-const HOPELESS: usize = 12;
+/// A run ends once its driver has crashed or hung in this many cases and passed none.
+const MAX_DRIVER_FAULTS: usize = 12;
 
-/// What a worker has open at the most, and what the rest of a run has.
-const FILES_A_JOB: u64 = 20;
+/// The most files that a worker has open. The rest of the run needs as many again.
+const FILES_PER_JOB: u64 = 20;
 
-/// Cases spend most of their time waiting for processes and timers, so there are several a core.
+/// Cases spend most of their time waiting for processes and timers, so each core gets several.
 pub(crate) fn default_jobs() -> usize {
-    let room = (os::most_open_files() / FILES_A_JOB).saturating_sub(1).clamp(1, 32);
+    let room = (os::most_open_files() / FILES_PER_JOB).saturating_sub(1).clamp(1, 32);
     (thread::available_parallelism().map_or(1, NonZero::get) * 8).min(room as usize)
 }
 
-/// Runs `cases` on `jobs` workers. Each result goes to `on_result` as it comes, on this thread.
-///
-/// Returns the worst result of each case, in the order of their ids.
-pub(crate) fn run_all(
-    session: &Session,
-    cases: &[&Case],
-    jobs: usize,
-    mut on_result: impl FnMut(&CaseResult),
-) -> Result<Vec<CaseResult>> {
-    let queue = Mutex::new(spread_waits(cases).into_iter());
-    let next = || queue.lock().ok()?.next();
-    let mut results = Vec::with_capacity(cases.len());
-    thread::scope(|scope| {
-        let stop_the_rest = session.interrupted.clone().drop_guard();
-        let (sender, finished) = mpsc::channel();
-        for _ in 0..jobs.min(cases.len()) {
-            let sender = sender.clone();
-            let work = move || match Worker::new(session) {
-                Ok(worker) => iter::from_fn(next)
-                    .try_for_each(|case| sender.send(Ok(worker.run(case, session)?)).ok()),
-                Err(error) => sender.send(Err(error)).ok(),
-            };
-            thread::Builder::new().spawn_scoped(scope, work).context("cannot start a worker")?;
-        }
-        drop(sender);
-        let (mut passed, mut faults) = (false, 0);
-        for result in finished {
-            let result = result?;
-            passed |= result.status == Status::Passed;
-            if let Some(fault) =
-                result.findings.iter().find(|it| matches!(it.check, Check::Driver | Check::Hang))
-            {
-                faults += 1;
-                if !passed && faults == HOPELESS {
-                    bail!(
-                        "the driver failed in each of its first {HOPELESS} cases; in {}: {}",
-                        result.id,
-                        fault.seen
-                    );
+/// How the selected cases are run.
+pub(crate) struct Schedule {
+    /// How many cases run at once.
+    pub(crate) jobs: usize,
+    /// Whether to stop at the first failure that counts.
+    pub(crate) fail_fast: bool,
+}
+
+/// The results of a run.
+pub(crate) struct Finished {
+    /// The worst result of each case, in the order of their ids.
+    pub(crate) results: Vec<CaseResult>,
+    /// Whether `fail_fast` left some cases without a result.
+    pub(crate) stopped_early: bool,
+}
+
+impl Schedule {
+    /// Runs `cases`. Each result goes to `on_result` as it comes, on this thread.
+    pub(crate) fn run(
+        &self,
+        session: &Session,
+        cases: &[&Case],
+        mut on_result: impl FnMut(&CaseResult),
+    ) -> Result<Finished> {
+        let queue = Mutex::new(spread_waits(cases).into_iter());
+        let next = || queue.lock().ok()?.next();
+        let mut results = Vec::with_capacity(cases.len());
+        let stopped_early = thread::scope(|scope| {
+            // Leaving this scope early cancels the cases that are running.
+            let stop_workers = session.interrupted.clone().drop_guard();
+            let (sender, finished) = mpsc::channel();
+            for _ in 0..self.jobs.min(cases.len()) {
+                let sender = sender.clone();
+                let work = move || match Worker::new(session) {
+                    Ok(worker) => iter::from_fn(next)
+                        .try_for_each(|case| sender.send(Ok(worker.run(case, session)?)).ok()),
+                    Err(error) => sender.send(Err(error)).ok(),
+                };
+                thread::Builder::new()
+                    .spawn_scoped(scope, work)
+                    .context("cannot start a worker")?;
+            }
+            drop(sender);
+            let mut driver = DriverHealth::default();
+            for result in finished {
+                let result = result?;
+                driver.record(&result)?;
+                on_result(&result);
+                let stops = self.fail_fast && result.fails_the_run(session.options.strict);
+                results.push(result);
+                if stops && results.len() < cases.len() {
+                    return Ok(true);
                 }
             }
-            on_result(&result);
-            results.push(result);
-        }
-        stop_the_rest.disarm();
-        Ok(())
-    })?;
-    ensure!(
-        results.len() == cases.len(),
-        "interrupted after {} of {} cases",
-        results.len(),
-        cases.len()
-    );
+            stop_workers.disarm();
+            let (done, all) = (results.len(), cases.len());
+            ensure!(done == all, "interrupted after {done} of {all} cases");
+            Ok(false)
+        })?;
+        results.sort_by(|a, b| a.id.cmp(&b.id).then(b.severity().cmp(&a.severity())));
+        results.dedup_by(|later, worst| later.id == worst.id);
+        Ok(Finished { results, stopped_early })
+    }
+}
 
-    results.sort_by(|a, b| a.id.cmp(&b.id).then(b.severity().cmp(&a.severity())));
-    results.dedup_by(|later, worst| later.id == worst.id);
-    Ok(results)
+/// Notices a driver that is so broken that the rest of the run would only say so again.
+#[derive(Default)]
+struct DriverHealth {
+    has_passed: bool,
+    /// The cases in which it crashed or hung. Repeats and known failures do not add to them.
+    failed_in: BTreeSet<String>,
+}
+
+impl DriverHealth {
+    fn record(&mut self, result: &CaseResult) -> Result<()> {
+        self.has_passed |= result.status == Status::Passed;
+        let fault =
+            result.findings.iter().find(|it| matches!(it.check, Check::Driver | Check::Hang));
+        if let Some(fault) = fault.filter(|_| result.status == Status::Failed && !self.has_passed) {
+            self.failed_in.insert(result.id.clone());
+            ensure!(
+                self.failed_in.len() < MAX_DRIVER_FAULTS,
+                "the driver failed in each of its first {MAX_DRIVER_FAULTS} cases; in {}: {}",
+                result.id,
+                fault.seen
+            );
+        }
+        Ok(())
+    }
 }
 
 /// Spreads the cases that wait on a timer over the first half of the run, among ones that keep the

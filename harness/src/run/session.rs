@@ -9,9 +9,8 @@ use anyhow::{Context, Result, bail, ensure};
 use career_cases::Suite;
 use career_matrix::Release;
 use process_boundary::CancellationToken;
-use tempfile::TempDir;
 
-use super::Options;
+use super::{Options, unknown_names};
 use crate::{
     check::{
         adapter::Setting,
@@ -22,6 +21,7 @@ use crate::{
     protocol::Hello,
     run::known_failures::KnownFailures,
     subject::driver::{Connection, DriverCommand},
+    temp::TempFolder,
     text::excerpt,
 };
 
@@ -42,7 +42,7 @@ pub(crate) struct Session {
     pub(crate) known_failures: KnownFailures,
     pub(crate) interrupted: CancellationToken,
     driver: DriverCommand,
-    folder: TempDir,
+    folder: TempFolder,
     names: AtomicUsize,
 }
 
@@ -74,16 +74,14 @@ impl Session {
             Some(line) => DriverCommand::from_words(&DriverCommand::split(line)?)?,
             None => DriverCommand::built_in()?,
         };
-        let folder = tempfile::Builder::new()
-            .prefix("career-conformance-")
-            .tempdir()
-            .with_context(|| {
-                format!(
-                    "cannot make a folder in {}; set TMPDIR to a writable one",
-                    env::temp_dir().display()
-                )
-            })?;
+        let folder = TempFolder::new().with_context(|| {
+            format!(
+                "cannot make a folder in {}; set TMPDIR to a writable one",
+                env::temp_dir().display()
+            )
+        })?;
         let named = options.release.as_deref().map(Release::select).transpose()?;
+        unknown_names::refuse(suite, named.as_ref())?;
         let opener = Opener {
             release: named.as_ref(),
             registry: options.registry.as_deref(),

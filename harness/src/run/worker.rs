@@ -38,7 +38,7 @@ impl Worker {
         })?;
         let runtime = super::runtime().context("cannot start a worker")?;
         let worker = Self { runtime, binary };
-        worker.runtime.block_on(worker.rehearse(session)).with_context(|| {
+        worker.runtime.block_on(worker.smoke_test(session)).with_context(|| {
             format!(
                 "cannot run the fake in {}; set TMPDIR to a folder that allows programs and hard links",
                 env::temp_dir().display()
@@ -49,7 +49,7 @@ impl Worker {
 
     /// Checks that a staged fake can run at all, since otherwise every case would blame the adapter.
     /// Windows also scans a program when it first runs, which must not happen inside a case.
-    async fn rehearse(&self, session: &Session) -> Result<()> {
+    async fn smoke_test(&self, session: &Session) -> Result<()> {
         let stage = Stage::at(&session.fresh_path(), self.binary.clone())?;
         let environment = Environment::of_this_process().allowing(Environment::SYSTEM);
         let fake = Program::new(stage.core(Faults::default())?).arg("--version").env(&environment);
@@ -65,17 +65,17 @@ impl Worker {
         let (started, folder) = (Instant::now(), session.fresh_path());
         let judging = session.interrupted.run_until_cancelled(self.judge(case, session, &folder));
         let outcome = self.runtime.block_on(judging);
-        // Whatever stays goes with the session's own folder.
+        // Anything that is left is removed with the run's own folder.
         let _ = fs::remove_dir_all(folder);
         let repeat = session.options.repeat_command(&case.id, case.slow);
         let result =
             CaseResult::new(case, outcome?, session.options.strict, &repeat, started.elapsed());
-        Some(session.known_failures.weigh(result))
+        Some(session.known_failures.apply(result))
     }
 
     async fn judge(&self, case: &Case, session: &Session, folder: &Path) -> Outcome {
         if !case.applies_here() {
-            return Err(NotPassed::NotApplicable("it is for another operating system".to_owned()));
+            return Err(NotPassed::NotApplicable(CaseResult::OTHER_SYSTEM.to_owned()));
         }
         match &case.body {
             Body::Adapter(body) => adapter::run(case, body, session, &self.binary, folder).await,

@@ -35,10 +35,14 @@ async fn no_fixed_error_passes_a_case() {
 
 async fn the_verdict_names_missing_features() {
     let plain = driver::saying(&driver::hello(&[]).to_string(), &driver::result().to_string());
-    let (ran, report) = Folder::new().run(&["acquisition/pins/", "--adapter", &plain]);
-    ran.expect(0, "; acquisition (");
+    let folder = Folder::new();
+    let run = ["acquisition/pins/", "--adapter", &plain];
+    let ran = folder.harness(&[&["run"], &run[..]].concat());
+    ran.expect(2, "there is no verdict").expect(2, "the adapter lacks acquisition");
+
+    let (ran, report) = folder.run(&[&run[..], &["request/argv/analyze"]].concat());
+    ran.expect(1, "; acquisition (");
     assert!(!report.complete);
-    assert!(report.cases.iter().all(|case| case.status == Status::Unsupported));
 }
 
 fn assert_none_passes(driver: &str, filters: &[&str]) {

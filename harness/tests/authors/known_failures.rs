@@ -9,7 +9,7 @@ use crate::{
 trials! {
     a_written_file_excuses_its_failures,
     a_stale_entry_fails_the_run,
-    another_failure_fails_the_run,
+    only_the_recorded_failure_is_excused_however_often_it_repeats,
     only_an_entry_for_no_case_is_unmatched,
     an_entry_holds_only_on_its_targets,
     writing_keeps_what_the_run_does_not_contradict,
@@ -70,12 +70,17 @@ async fn a_stale_entry_fails_the_run() {
     let (ran, report) = folder.run(&with(&[CASE.into()], EXCUSING));
     ran.expect(1, "the case passes now");
     ran.expect(1, "the known failure at known.toml:3");
-    assert!(report.requirements.iter().all(|it| it.standing == Standing::Holds));
+    assert!(report.requirements.iter().all(|it| it.standing == Standing::PartlyTested));
 }
 
-async fn another_failure_fails_the_run() {
+async fn only_the_recorded_failure_is_excused_however_often_it_repeats() {
     let (folder, ..) = recorded();
     folder.run(&with(&failing("cancelled"), EXCUSING)).0.expect(1, "another failure: ");
+
+    let crashing = [CASE.into(), "--adapter".into(), crate::sloppy_driver::with("crashes")];
+    folder.run(&with(&crashing, WRITING));
+    let repeated = [with(&crashing, EXCUSING), vec!["--repeat=12"]].concat();
+    folder.run(&repeated).0.expect(0, "1 known to fail");
 }
 
 async fn only_an_entry_for_no_case_is_unmatched() {
@@ -109,6 +114,12 @@ async fn writing_keeps_what_the_run_does_not_contradict() {
     assert_eq!(folder.read(FILE), mine.replace("timeout", "cancelled"));
     folder.run(&with(&[CASE.into()], WRITING));
     assert_eq!(folder.read(FILE), "format = 1\n");
+
+    // This run has no `--cases`, so it does not know the user's own.
+    let own = mine.replace(CASE, "mine/own-case");
+    folder.write(FILE, &own);
+    folder.run(&with(&[CASE.into()], WRITING));
+    assert_eq!(folder.read(FILE), own);
 
     let on = |targets: &str| mine.replace("reason", &format!("targets = [{targets}]\nreason"));
     folder.write(FILE, on(&format!("{here:?}, {elsewhere:?}")));

@@ -54,6 +54,9 @@ impl Folder {
     pub(crate) fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(HARNESS);
         command.args(arguments).current_dir(self.path(""));
+        // A run records its failures in the cache folder.
+        command
+            .envs(["XDG_CACHE_HOME", "LOCALAPPDATA"].map(|it| (it, env!("CARGO_TARGET_TMPDIR"))));
         command
     }
 

@@ -7,17 +7,17 @@ use super::{class, data::Data};
 use crate::model::{Overview, Tally};
 
 pub(super) fn render(overview: &Overview<'_>, tally: &Tally) -> Result<Markup> {
-    let outcomes: Vec<_> = tally.counts().map(|(outcome, _)| outcome).collect();
+    let statuses: Vec<_> = tally.counts().map(|(status, _)| status).collect();
     // Only a `<` can end a script element, and in JSON one can only be inside a string.
-    let json = serde_json::to_string(&Data::new(overview, &outcomes))?.replace('<', r"\u003c");
+    let json = serde_json::to_string(&Data::new(overview, &statuses))?.replace('<', r"\u003c");
     Ok(html! {
         section #cases {
             h2 tabindex="-1" { "Cases" }
             noscript { p { "The list of cases needs JavaScript. The JSON and JUnit reports have them too." } }
             div.filters role="search" {
                 input #text type="search" placeholder="Filter by id, requirement or text  ( / )" aria-label="Filter cases";
-                @for outcome in &outcomes {
-                    button.status.(class(outcome.tone())) aria-pressed="false" { (outcome.label()) " " b {} }
+                @for status in &statuses {
+                    button.status.(class(status.tone())) aria-pressed="false" { (status.label()) " " b {} }
                 }
                 button #scope hidden {}
             }

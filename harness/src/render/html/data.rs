@@ -12,7 +12,7 @@ use career_cases::{Level, Requirement};
 use indexmap::IndexSet;
 use serde::Serialize;
 
-use crate::model::{Account, CaseResult, DisplayStatus, Overview, Row, Tone};
+use crate::model::{CaseResult, DisplayStatus, Overview, Row, SharedResult, Tone};
 
 #[derive(Serialize)]
 pub(super) struct Data<'r> {
@@ -62,13 +62,13 @@ struct Text(usize);
 
 struct Teller<'a, 'r> {
     overview: &'a Overview<'r>,
-    outcomes: &'a [DisplayStatus],
+    statuses: &'a [DisplayStatus],
     texts: IndexSet<Cow<'r, str>>,
 }
 
 impl<'r> Data<'r> {
-    pub(super) fn new(overview: &Overview<'r>, outcomes: &[DisplayStatus]) -> Self {
-        let mut teller = Teller { overview, outcomes, texts: IndexSet::new() };
+    pub(super) fn new(overview: &Overview<'r>, statuses: &[DisplayStatus]) -> Self {
+        let mut teller = Teller { overview, statuses, texts: IndexSet::new() };
         let cases: Vec<_> = overview.rows().into_iter().map(|row| teller.case(row)).collect();
         let is_touched = |id: &str| cases.iter().any(|case| case.requirements.contains(id));
         let requirements = Requirement::all().iter().filter(|it| is_touched(&it.id));
@@ -78,8 +78,8 @@ impl<'r> Data<'r> {
             glyph: it.tone().glyph(),
         };
         Self {
-            columns: overview.columns.iter().map(|column| column.place.to_string()).collect(),
-            looks: outcomes.iter().map(look).collect(),
+            columns: overview.columns.iter().map(|column| column.key.to_string()).collect(),
+            looks: statuses.iter().map(look).collect(),
             requirements: requirements.map(|it| (&*it.id, &*it.text)).collect(),
             cases,
             texts: Vec::from_iter(teller.texts),
@@ -88,19 +88,19 @@ impl<'r> Data<'r> {
 }
 
 impl<'r> Teller<'_, 'r> {
-    fn case(&mut self, Row { case, outcomes, accounts }: Row<'r>) -> Case<'r> {
-        let results = accounts.iter().map(|account| account.result).chain([case]);
+    fn case(&mut self, Row { case, statuses, results }: Row<'r>) -> Case<'r> {
+        let all = results.iter().map(|shared| shared.result).chain([case]);
         Case {
             id: &case.id,
             level: case.level,
-            requirements: results.flat_map(CaseResult::touched).collect(),
-            looks: outcomes.into_iter().map(|outcome| self.look(outcome?)).collect(),
-            accounts: accounts.into_iter().map(|account| self.account(account)).collect(),
+            requirements: all.flat_map(CaseResult::requirements).collect(),
+            looks: statuses.into_iter().map(|status| self.look(status?)).collect(),
+            accounts: results.into_iter().map(|shared| self.shared(shared)).collect(),
         }
     }
 
-    fn account(&mut self, account: Account<'r>) -> Told {
-        let CaseResult { why, note, repeat, findings, timeline, .. } = account.result;
+    fn shared(&mut self, shared: SharedResult<'r>) -> Told {
+        let CaseResult { why, note, repeat, findings, timeline, .. } = shared.result;
         let findings = findings.iter().map(|it| {
             let requirement = it.requirement.as_ref().map(|id| self.text(id));
             (self.text(&it.expected), self.text(&it.seen), requirement)
@@ -110,13 +110,12 @@ impl<'r> Teller<'_, 'r> {
             timeline.iter().map(|it| (it.at_ms, self.text(&it.who), self.text(&it.what)));
         let timeline = timeline.collect();
         let [why, note, repeat] = [why, note, repeat].map(|it| Some(self.text(it.as_ref()?)));
-        let (look, places) =
-            (self.look(account.outcome), self.text(self.overview.places(&account)));
-        Told { look, columns: account.columns, places, why, note, repeat, findings, timeline }
+        let (look, places) = (self.look(shared.status), self.text(self.overview.places(&shared)));
+        Told { look, columns: shared.columns, places, why, note, repeat, findings, timeline }
     }
 
-    fn look(&self, outcome: DisplayStatus) -> Option<usize> {
-        self.outcomes.iter().position(|it| *it == outcome)
+    fn look(&self, status: DisplayStatus) -> Option<usize> {
+        self.statuses.iter().position(|it| *it == status)
     }
 
     fn text(&mut self, text: impl Into<Cow<'r, str>>) -> Text {

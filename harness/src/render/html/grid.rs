@@ -14,7 +14,7 @@ type Covered = BTreeMap<String, Coverage>;
 pub(super) fn render(overview: &Overview<'_>) -> Markup {
     let columns = &overview.columns;
     let covered: Vec<_> = columns.iter().map(coverage).collect();
-    let machines = columns.chunk_by(|a, b| a.place.machine() == b.place.machine());
+    let machines = columns.chunk_by(|a, b| a.key.machine() == b.key.machine());
     html! {
         section #grid {
             h2 { "Requirements" }
@@ -25,15 +25,15 @@ pub(super) fn render(overview: &Overview<'_>) -> Markup {
                             th rowspan="2" scope="col" { "Group" }
                             @for same in machines {
                                 th.machine colspan=(same.len()) scope="colgroup" {
-                                    (same[0].place.platform())
-                                    @if let Some(caveat) = same[0].place.caveat() { small { (caveat) } }
+                                    (same[0].key.platform())
+                                    @if let Some(qualifier) = same[0].key.qualifier() { small { (qualifier) } }
                                 }
                             }
                         }
                         tr {
                             @for column in columns {
                                 th.core scope="col" {
-                                    (column.place.core) @if columns.len() <= 8 { " Core" }
+                                    (column.key.core) @if columns.len() <= 8 { " Core" }
                                     @if column.reports.is_empty() { small.bad { "missing" } }
                                 }
                             }
@@ -46,10 +46,8 @@ pub(super) fn render(overview: &Overview<'_>) -> Markup {
     }
 }
 
-/// A shard knows only its own cases, so this is worked out again from all of them.
 fn coverage(column: &Column<'_>) -> Covered {
-    let cases = column.results().map(|(case, _)| case);
-    Coverage::of(cases).into_iter().map(|it| (it.id.clone(), it)).collect()
+    column.coverage().into_iter().map(|it| (it.id.clone(), it)).collect()
 }
 
 fn group_rows(group: &Group<'_>, columns: &[Column<'_>], covered: &[Covered]) -> Markup {
@@ -74,7 +72,7 @@ fn group_rows(group: &Group<'_>, columns: &[Column<'_>], covered: &[Covered]) ->
                 @for (index, (tally, column)) in group.tallies.iter().zip(columns).enumerate() {
                     td {
                         @if tally.counts().next().is_some() {
-                            @let label = format!("{} on {}: {tally}", group.title(), column.place);
+                            @let label = format!("{} on {}: {tally}", group.title(), column.key);
                             (cell(tally.tone(), &tally.score(), &label, group.id, index))
                         }
                     }
@@ -113,8 +111,8 @@ fn cell(tone: Tone, text: &str, label: &str, scope: &str, column: usize) -> Mark
 fn tone(standing: Standing) -> Tone {
     match standing {
         Standing::Holds => Tone::Good,
-        Standing::Untested => Tone::Quiet,
-        Standing::PartlyTested | Standing::NotHardened => Tone::Wary,
+        Standing::Untested => Tone::Neutral,
+        Standing::PartlyTested | Standing::NotHardened => Tone::Warning,
         Standing::Broken => Tone::Bad,
     }
 }

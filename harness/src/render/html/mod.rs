@@ -14,13 +14,16 @@ use sha2::{Digest, Sha256};
 
 use crate::model::{Overview, Report, Tally, Tone};
 
+/// Text that every page holds, by which an earlier one is recognised.
+pub(crate) const SIGNATURE: &str = "Career Core conformance";
+
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
 
 pub(crate) fn render(overview: &Overview<'_>) -> Result<String> {
-    let (tone, word) = overview.verdict.banner();
+    let (tone, word) = overview.verdict.label();
     let results = overview.columns.iter().flat_map(|column| column.results());
-    let tally: Tally = results.map(|(_, outcome)| outcome).collect();
+    let tally: Tally = results.map(|(_, status)| status).collect();
     // Should an escape ever be missed, the browser still runs no script but ours and fetches nothing.
     let policy = format!(
         "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src {}; script-src {}",
@@ -40,11 +43,11 @@ pub(crate) fn render(overview: &Overview<'_>) -> Result<String> {
             }
             body {
                 header .(class(tone)) {
-                    p.product { "Career Core conformance" }
+                    p.product { (SIGNATURE) }
                     h1 { span #verdict { (word) } " " span { (overview.subject) } }
                     p.counts { (tally) }
                     (list("problems", "The gate is shut", &overview.problems))
-                    (list("gaps", "Not certified", &overview.gaps))
+                    (list("gaps", "Not certified", &overview.not_certified))
                 }
                 main {
                     (grid::render(overview))
@@ -64,9 +67,9 @@ fn hash(source: &str) -> String {
 
 fn class(tone: Tone) -> &'static str {
     match tone {
-        Tone::Quiet => "quiet",
+        Tone::Neutral => "quiet",
         Tone::Good => "good",
-        Tone::Wary => "wary",
+        Tone::Warning => "wary",
         Tone::Bad => "bad",
     }
 }
@@ -101,7 +104,7 @@ fn evidence_row(report: &Report) -> Markup {
         tr {
             th scope="row" { (target) }
             td {
-                (report.manner())
+                (report.describe_execution())
                 @if build != target { ", " (build) " build" }
             }
             td { (adapter.name) " " (adapter.version) }

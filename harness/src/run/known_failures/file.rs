@@ -9,7 +9,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::Symptoms;
+use super::signature::Signature;
 use crate::host;
 
 pub(super) const FORMAT: u32 = 1;
@@ -40,7 +40,7 @@ pub(super) struct Entry {
     /// Why it fails, or why that is accepted.
     pub(super) reason: String,
     /// The way that it fails.
-    pub(super) fails: Symptoms,
+    pub(super) fails: Signature,
 }
 
 impl Entry {
@@ -52,7 +52,7 @@ impl Entry {
         self.targets.is_empty() || self.targets.iter().any(|key| other.is_for(key))
     }
 
-    fn flaw(&self) -> Option<String> {
+    fn problem(&self) -> Option<String> {
         let is_a_host = |key: &str| key == host::UNKNOWN || Target::named(key).is_some();
         if let Some(key) = self.targets.iter().find(|key| !is_a_host(key)) {
             let known: Vec<_> = Target::all().iter().map(|target| target.key.as_str()).collect();
@@ -86,8 +86,8 @@ pub(super) fn parse(path: &Path, text: &str) -> Result<Vec<(usize, Entry)>> {
             &format!("this version reads only format {FORMAT}"),
         ));
     }
-    let entries = file.failure.into_iter().map(|entry| match entry.get_ref().flaw() {
-        Some(flaw) => Err(mistake(entry.span().start, &flaw)),
+    let entries = file.failure.into_iter().map(|entry| match entry.get_ref().problem() {
+        Some(problem) => Err(mistake(entry.span().start, &problem)),
         None => Ok((line(entry.span().start), entry.into_inner())),
     });
     entries.collect()

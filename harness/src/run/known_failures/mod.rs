@@ -4,7 +4,7 @@
 //! gone stale fails the run, so that the record can be trusted.
 
 mod file;
-mod symptom;
+mod signature;
 mod update;
 
 use std::{collections::BTreeMap, path::Path};
@@ -14,8 +14,11 @@ use career_cases::{Level, Suite};
 use career_matrix::Defect;
 use schemars::{Schema, generate::SchemaSettings};
 
-pub(crate) use self::update::{check_updatable, updated};
-use self::{file::Entry, symptom::Symptoms};
+pub(crate) use self::update::FileUpdate;
+use self::{
+    file::Entry,
+    signature::{Signature, defect_of},
+};
 use crate::{
     check::core::Core,
     model::{CaseResult, Check, Finding, Status},
@@ -28,8 +31,8 @@ pub(crate) struct KnownFailures {
     /// Every entry of the file by its case, with the file and line that it is on.
     entries: BTreeMap<String, Vec<(String, Entry)>>,
     defects: Vec<Defect>,
-    /// Whether `defects` are an older release's, which this Core is free to have mended.
-    defects_are_borrowed: bool,
+    /// Whether `defects` are an older release's, which this Core is free to have fixed.
+    defects_are_of_an_older_release: bool,
     target: String,
 }
 
@@ -38,41 +41,43 @@ impl KnownFailures {
         let mut entries = BTreeMap::<_, Vec<(String, Entry)>>::new();
         if let Some(path) = path {
             for (line, entry) in file::parse(path, &file::read(path)?)? {
-                let place = format!("{}:{line}", path.display());
+                let location = format!("{}:{line}", path.display());
                 let others = entries.entry(entry.case.to_string()).or_default();
                 if let Some((first, _)) = others.iter().find(|(_, other)| other.overlaps(&entry)) {
                     bail!(
-                        "{place}: {} already has an entry for the same target, at {first}",
+                        "{location}: {} already has an entry for the same target, at {first}",
                         entry.case
                     );
                 }
-                others.push((place, entry));
+                others.push((location, entry));
             }
         }
         Ok(Self {
             entries,
             defects: core.release.known_defects.clone(),
-            defects_are_borrowed: core.borrows.is_some(),
+            defects_are_of_an_older_release: core.borrows.is_some(),
             target: target.to_owned(),
         })
     }
 
     /// Excuses `result` if it is on record, and fails it if its record is wrong.
-    pub(crate) fn weigh(&self, mut result: CaseResult) -> CaseResult {
+    pub(crate) fn apply(&self, mut result: CaseResult) -> CaseResult {
         if !result.has_run() {
             return result;
         }
-        let seen = Symptoms::of(&result);
+        let seen = Signature::of(&result);
         let mut entries = self.entries.get(&result.id).into_iter().flatten();
         let defect = defect_of(&self.defects, &result.id);
         let (agrees, reason, expected) =
             match (entries.find(|(_, it)| it.is_for(&self.target)), defect) {
-                (Some((place, entry)), _) => (
+                (Some((location, entry)), _) => (
                     entry.fails == seen,
                     &entry.reason,
-                    format!("the known failure at {place}: {}", entry.fails),
+                    format!("the known failure at {location}: {}", entry.fails),
                 ),
-                (None, Some(_)) if self.defects_are_borrowed && seen.is_empty() => return result,
+                (None, Some(_)) if self.defects_are_of_an_older_release && seen.is_empty() => {
+                    return result;
+                }
                 (None, Some(Defect { requirement, note, .. })) => (
                     seen.are_all_of(requirement),
                     note,
@@ -99,7 +104,10 @@ impl KnownFailures {
         let unmatched = self.entries.iter().filter(|(id, _)| suite.get(id).is_none());
         unmatched.filter_map(|(id, entries)| {
             let expected = format!("a case for the known failure at {}", entries.first()?.0);
-            let seen = format!("there is no case {}; correct or remove the entry", excerpt(id));
+            let seen = format!(
+                "there is no case {}; give --cases the folder that has it, or remove the entry",
+                excerpt(id)
+            );
             Some(CaseResult::without_a_case(id, wrong_record(&expected, &seen)))
         })
     }
@@ -108,10 +116,6 @@ impl KnownFailures {
 /// The schema of a known-failures file, in the draft that editors read.
 pub(crate) fn schema() -> Schema {
     SchemaSettings::draft07().into_generator().into_root_schema_for::<file::File>()
-}
-
-fn defect_of<'d>(defects: &'d [Defect], case: &str) -> Option<&'d Defect> {
-    defects.iter().find(|defect| case.starts_with(&defect.cases))
 }
 
 /// It counts in every run, and says nothing about any requirement.
