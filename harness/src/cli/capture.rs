@@ -8,10 +8,10 @@ use anyhow::{Context, Result, ensure};
 use super::{
     files::{FileKind, UsedFiles},
     inquiry::Inquiry,
+    stdout::print,
 };
 use crate::{
     diff,
-    render::terminal,
     text::{printable, quoted},
 };
 
@@ -42,10 +42,10 @@ impl Capture {
         }
         for (path, text) in &texts {
             UsedFiles::default().claim(path, FileKind::Checked)?.write(text)?;
-            say("wrote", &path.to_string_lossy());
+            say("wrote", &path.to_string_lossy())?;
         }
-        capture.notes.iter().for_each(|note| say("note:", note));
-        say("next:", &self.run_command(&texts[0].0));
+        capture.notes.iter().try_for_each(|note| say("note:", note))?;
+        say("next:", &self.run_command(&texts[0].0))?;
         Ok(ExitCode::SUCCESS)
     }
 
@@ -64,6 +64,6 @@ fn is_vacant_or_holds(path: &Path, text: &str) -> bool {
     path.symlink_metadata().is_err() || holds()
 }
 
-fn say(lead: &str, text: &str) {
-    terminal::print(format_args!("{lead} {}\n", printable(text)));
+fn say(lead: &str, text: &str) -> Result<()> {
+    print(format_args!("{lead} {}\n", printable(text)))
 }

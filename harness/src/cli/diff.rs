@@ -5,10 +5,10 @@ use anyhow::Result;
 use super::{
     files::{FileKind, UsedFiles},
     inquiry::Inquiry,
+    stdout::print,
 };
 use crate::{
     diff::{self, Snapshot},
-    render::terminal,
     text::pretty_json,
 };
 
@@ -36,7 +36,7 @@ impl Diff {
             let old = Snapshot::of(&self.old, opener, suite).await?;
             diff::Diff::between(&old, &Snapshot::of(&self.new, opener, suite).await?)
         })?;
-        terminal::print(&diff);
+        print(&diff)?;
         if let Some(file) = json {
             file.write(&pretty_json(&diff)?)?;
         }

@@ -2,8 +2,11 @@ use std::{fmt::Write, path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
 
-use super::files::{FileKind, UsedFiles};
-use crate::{export, render::terminal, run::Selection, text::printable};
+use super::{
+    files::{FileKind, UsedFiles},
+    stdout::print,
+};
+use crate::{export, run::Selection, text::printable};
 
 #[derive(clap::Args)]
 pub(super) struct Export {
@@ -27,7 +30,7 @@ impl Export {
             file.write(&text)?;
             writeln!(written, "{}", printable(&path.to_string_lossy()))?;
         }
-        terminal::print(written);
+        print(written)?;
         Ok(ExitCode::SUCCESS)
     }
 }

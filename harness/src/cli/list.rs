@@ -2,7 +2,8 @@ use std::{fmt::Write, path::PathBuf, process::ExitCode};
 
 use anyhow::Result;
 
-use crate::{render::terminal, run::Selection, text::printable};
+use super::stdout::print;
+use crate::{run::Selection, text::printable};
 
 #[derive(clap::Args)]
 pub(super) struct List {
@@ -29,7 +30,7 @@ impl List {
                 writeln!(lines, "    {}", printable(&case.why))?;
             }
         }
-        terminal::print(lines);
+        print(lines)?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -6,11 +6,12 @@ use career_matrix::{Release, Target};
 use super::{
     files::{FileKind, UsedFiles},
     outputs::ReportArgs,
+    stdout::print,
 };
 use crate::{
     gate::{self, plan::Plan},
     model::CoreKind,
-    render::{self, terminal},
+    render,
 };
 
 #[derive(clap::Subcommand)]
@@ -58,7 +59,7 @@ impl Matrix {
                 let release = release.as_deref().map(Release::select).transpose()?;
                 let plan = Plan::new(&release.unwrap_or_default(), &targets, &cores, shards)?;
                 // One line, which is what a step's output takes.
-                terminal::print(serde_json::to_string(&plan)? + "\n");
+                print(serde_json::to_string(&plan)? + "\n")?;
                 Ok(ExitCode::SUCCESS)
             }
             Self::Merge { reports, targets: Targets { targets }, cores, outputs } => {

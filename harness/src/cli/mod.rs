@@ -8,14 +8,17 @@ mod inquiry;
 mod list;
 mod matrix;
 mod outputs;
+mod progress;
 mod run;
 mod stage;
+mod stdout;
 
 use std::{
     io::{self, Write},
     process::ExitCode,
     sync::mpsc,
     thread,
+    time::Duration,
 };
 
 use anyhow::Result;
@@ -30,6 +33,10 @@ use crate::{model::Verdict, subject::driver, text::printable};
 
 /// The harness could not do its job. A failing verdict is 1.
 const NO_VERDICT: u8 = 2;
+
+/// How long a command has to clean up after a signal. Its children are killed first, so only
+/// something like an output that nobody reads can hold it longer.
+const CLEANUP_TIME: Duration = Duration::from_secs(5);
 
 /// Certify an adapter for Career Core, or a Core release
 #[derive(Parser)]
@@ -66,12 +73,15 @@ enum Command {
 
 /// Runs the `career-conformance` command.
 pub fn main() -> ExitCode {
-    let command = Cli::parse().command;
-    let remedy = match command {
-        Command::Run(_) => "raise the system's limit, or run fewer --jobs",
-        _ => "raise the system's limit",
+    process_boundary::prepare_process();
+    let command = match Cli::try_parse() {
+        Ok(cli) => cli.command,
+        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        Err(help) => {
+            return exit_code(stdout::print(help.render().ansi()).map(|()| ExitCode::SUCCESS));
+        }
     };
-    let outcome = match command {
+    exit_code(match command {
         Command::Run(run) => run.execute(),
         Command::List(list) => list.execute(),
         Command::Stage(stage) => stage.execute(),
@@ -80,13 +90,16 @@ pub fn main() -> ExitCode {
         Command::Diff(diff) => diff.execute(),
         Command::Capture(capture) => capture.execute(),
         Command::Driver => serve_driver(),
-    };
+    })
+}
+
+fn exit_code(outcome: Result<ExitCode>) -> ExitCode {
     outcome.unwrap_or_else(|error| {
         let text = match shortage(&error) {
-            Some(cause) => format!("{cause}; {remedy}"),
+            Some(cause) => format!("{cause}; raise the system's limit, or run fewer cases at once"),
             None => format!("{error:#}"),
         };
-        let _ = writeln!(io::stderr(), "error: {}", printable(&text));
+        let _ = writeln!(process_boundary::stderr(), "error: {}", printable(&text));
         ExitCode::from(NO_VERDICT)
     })
 }
@@ -124,8 +137,13 @@ fn interruption() -> Result<CancellationToken> {
     let runtime = crate::run::runtime()?;
     thread::Builder::new().spawn(move || {
         runtime.block_on(async {
-            let _ = sender.send(process_boundary::cancel_on_interrupt());
-            std::future::pending::<()>().await;
+            let token = process_boundary::cancel_on_interrupt();
+            // The command gets a child, which it may also cancel for reasons of its own.
+            let signalled = token.as_ref().ok().cloned();
+            let _ = sender.send(token.map(|token| token.child_token()));
+            signalled.unwrap_or_default().cancelled().await;
+            process_boundary::time::sleep(CLEANUP_TIME).await;
+            std::process::exit(NO_VERDICT.into());
         });
     })?;
     Ok(token.recv()??)

@@ -8,10 +8,13 @@ use std::{
 use anyhow::{Context, Result};
 use serde::Serialize;
 
-use super::files::{self, FileKind, OutputFile, UsedFiles};
+use super::{
+    files::{self, FileKind, OutputFile, UsedFiles},
+    stdout::print,
+};
 use crate::{
     model::Overview,
-    render::{github, html, junit, terminal},
+    render::{github, html, junit},
     text::pretty_json,
 };
 
@@ -48,19 +51,18 @@ impl ReportArgs {
 }
 
 impl ReportFiles {
-    /// Writes all that it can, even if one file fails.
+    /// Writes all that it can, even if one output fails.
     pub(super) fn publish(
         &self,
         json: &impl Serialize,
         overview: &Overview<'_>,
         summary: impl fmt::Display,
     ) -> Result<()> {
-        if env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true") {
-            terminal::print(github::annotations(overview));
-        }
-        terminal::print(summary);
+        let is_on_github = env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
+        let annotations = if is_on_github { github::annotations(overview) } else { String::new() };
         let step_summary = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty());
         let written = [
+            print(format_args!("{annotations}{summary}")),
             write(self.json.as_ref(), || pretty_json(json)),
             write(self.junit.as_ref(), || junit::render(overview)),
             write(self.html.as_ref(), || html::render(overview)),

@@ -7,12 +7,14 @@ use career_matrix::Target;
 use super::{
     files::{FileKind, OutputFile, UsedFiles},
     outputs::{ReportArgs, ReportFiles},
+    progress::Progress,
+    stdout::print,
 };
 use crate::{
     check::core::FAKE,
     host::Host,
     model::{Overview, Status},
-    render::{Progress, coverage, terminal},
+    render::{coverage, terminal},
     run::{self, LastFailures, Options, Schedule, Selection, Session, known_failures::FileUpdate},
     text::{count, excerpt},
 };
@@ -38,6 +40,9 @@ pub(super) struct Run {
     /// Refuse to run unless this machine is TARGET, with no emulator between
     #[arg(long, value_name = "TARGET", value_parser = super::target())]
     expect_target: Option<&'static Target>,
+    /// List every case as it ends, and explain every failure in place of one for each cause
+    #[arg(long, short)]
+    verbose: bool,
     /// Show each requirement, the cases that cover it, and whether it holds
     #[arg(long)]
     coverage: bool,
@@ -62,25 +67,29 @@ impl Run {
         }
         let cases = self.selection.apply(&suite)?;
         let session = Session::open(self.options, &suite, super::interruption()?)?;
-        announce(&session, cases.len());
+        announce(&session, cases.len())?;
 
         let cases = cases.repeat(self.repeat.get().into());
         let jobs = self.jobs.map_or_else(run::default_jobs, NonZero::get);
         let schedule = Schedule { jobs, fail_fast: self.fail_fast };
-        let mut progress = Progress::start(cases.len(), session.options.strict);
-        let finished = schedule.run(&session, &cases, |result| progress.show(result))?;
+        let mut progress = Progress::start(cases.len(), self.verbose);
+        let finished = schedule
+            .run(&session, &cases, |result| progress.show(result, session.options.strict))?;
         drop(progress);
 
         let report =
             run::report::build(&session, &suite, &self.selection, finished, started.elapsed())?;
+        let updated =
+            known_failures.map(|(file, it)| (file, it.apply(&report, &session.setting.release)));
+        drop(session);
         // Only `--failed` needs this record, and a CI job may have no folder to keep it in.
         let _ = last_failures.map(|record| record.update(&report));
         if self.coverage {
-            terminal::print(coverage::table(&report.requirements));
+            print(coverage::table(&report.requirements))?;
         }
         reports.publish(&report, &Overview::of_run(&report), terminal::summary(&report))?;
-        if let Some((file, update)) = known_failures {
-            file.write(&update.apply(&report, &session.setting.release))?;
+        if let Some((file, text)) = updated {
+            file.write(&text)?;
         }
         let has_error = report.with_status(Status::Error).next().is_some();
         Ok(if has_error { super::NO_VERDICT.into() } else { report.verdict.into() })
@@ -105,18 +114,19 @@ impl Run {
     }
 }
 
-fn announce(session: &Session, cases: usize) {
+fn announce(session: &Session, cases: usize) -> Result<()> {
     let core = if session.setting.real_core.is_some() { "real" } else { "fake" };
-    terminal::print(format_args!(
+    print(format_args!(
         "Running {} on {} with the {core} Core {}\n",
         count(cases, "case"),
         excerpt(&session.hello.name),
         session.setting.release.version,
-    ));
+    ))?;
     if let Some(newest) = &session.core.borrows {
-        terminal::print(format_args!(
+        print(format_args!(
             "note: Core {} is not a known release, so it is judged against the newest one, {newest}\n",
             session.core.release.version,
-        ));
+        ))?;
     }
+    Ok(())
 }

@@ -3,9 +3,9 @@ use std::{fs, path::PathBuf, process::ExitCode};
 use anyhow::{Context, Result, bail, ensure};
 use career_cases::{Body, Case, Suite};
 
+use super::stdout::print;
 use crate::{
     check::adapter::ByHand,
-    render::terminal,
     run::{Options, Selection, Session},
 };
 
@@ -35,7 +35,7 @@ impl Stage {
 
         let session = Session::open(options, &suite, super::interruption()?)?;
         let staged = ByHand::stage(case, body, &session, &folder);
-        terminal::print(staged.with_context(|| format!("cannot stage in {}", folder.display()))?);
+        print(staged.with_context(|| format!("cannot stage in {}", folder.display()))?)?;
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -12,7 +12,7 @@ use super::{
     snapshot::Source,
 };
 use crate::{
-    render::terminal::{BAD, BOLD, DIM, GOOD, WARNING},
+    render::style::{BAD, BOLD, DIM, GOOD, WARNING},
     text::{count, excerpt, printable},
 };
 

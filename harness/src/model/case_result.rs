@@ -139,6 +139,12 @@ impl CaseResult {
         !self.has_run() && self.note.as_deref() != Some(Self::OTHER_SYSTEM)
     }
 
+    /// Whether it has something to explain: an error, or a finding that is not on record.
+    pub(crate) fn went_wrong(&self) -> bool {
+        self.status == Status::Error
+            || (self.status != Status::KnownFailure && !self.findings.is_empty())
+    }
+
     pub(crate) fn area(&self) -> Area {
         match self.id.split_once('/') {
             Some(("core", _)) => Area::Core,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use anstyle::Style;
 
-use super::terminal::{BAD, DIM, GOOD, WARNING};
+use super::style::{BAD, DIM, GOOD, WARNING};
 use crate::{
     model::{Coverage, Standing},
     text::count,

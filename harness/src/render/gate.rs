@@ -4,7 +4,10 @@ use std::fmt;
 
 use crate::{
     model::{Overview, Tone},
-    render::terminal::{explain, style, verdict_line},
+    render::{
+        style,
+        terminal::{explain, verdict_line},
+    },
     text::count,
 };
 
@@ -13,7 +16,7 @@ const EXPLAINED: usize = 10;
 
 pub(crate) fn summary(overview: &Overview<'_>) -> impl fmt::Display {
     fmt::from_fn(move |f| {
-        let (bad, dim) = (style(Tone::Bad), style(Tone::Neutral));
+        let (bad, dim) = (style::of(Tone::Bad), style::of(Tone::Neutral));
         let failures = overview.failures();
         for shared in failures.iter().take(EXPLAINED) {
             write!(f, "{}", explain(shared.result, shared.status))?;
@@ -32,7 +35,7 @@ pub(crate) fn summary(overview: &Overview<'_>) -> impl fmt::Display {
                 1 => (tally.tone(), tally.to_string()),
                 shards => (tally.tone(), format!("{tally} in {shards} shards")),
             };
-            let (style, glyph, core) = (style(tone), tone.glyph(), column.key.core);
+            let (style, glyph, core) = (style::of(tone), tone.glyph(), column.key.core);
             writeln!(f, "{style}{glyph}{style:#} {machine:width$}  {core}  {counts}")?;
         }
         writeln!(f)?;

@@ -5,7 +5,5 @@ pub(crate) mod gate;
 pub(crate) mod github;
 pub(crate) mod html;
 pub(crate) mod junit;
-mod progress;
+pub(crate) mod style;
 pub(crate) mod terminal;
-
-pub(crate) use progress::Progress;

@@ -2,46 +2,19 @@
 
 use std::{
     fmt::{self, Write as _},
-    io::Write as _,
     time::Duration,
 };
 
-use anstyle::{AnsiColor, Style};
 use career_cases::RequirementId;
 
+use super::style::{self, BOLD, DIM, WARNING};
 use crate::{
-    model::{CaseResult, DisplayStatus, Overview, Report, Status, Tone},
+    model::{CaseResult, DisplayStatus, Overview, Report, Status},
     text::count,
 };
 
-pub(crate) const GOOD: Style = AnsiColor::Green.on_default().bold();
-pub(crate) const BAD: Style = AnsiColor::Red.on_default().bold();
-pub(crate) const WARNING: Style = AnsiColor::Yellow.on_default().bold();
-pub(crate) const BOLD: Style = Style::new().bold();
-pub(crate) const DIM: Style = Style::new().dimmed();
-
 /// A timeline longer than this is shown from its end.
 const TIMELINE_LINES: usize = 12;
-
-/// Prints to stdout, in colour where that is a terminal. A run's verdict does not depend on anyone
-/// reading it, so a closed stdout is let be.
-pub(crate) fn print(text: impl fmt::Display) {
-    let _ = anstream::stdout().write_all(text.to_string().as_bytes());
-}
-
-pub(super) fn label(result: &CaseResult, strict: bool) -> (Style, &'static str) {
-    let status = DisplayStatus::of(result, strict);
-    (style(status.tone()), status.label())
-}
-
-pub(crate) fn style(tone: Tone) -> Style {
-    match tone {
-        Tone::Neutral => DIM,
-        Tone::Good => GOOD,
-        Tone::Warning => WARNING,
-        Tone::Bad => BAD,
-    }
-}
 
 /// [`explain`] without its colours.
 pub(crate) fn explain_plainly(result: &CaseResult, status: DisplayStatus) -> String {
@@ -51,7 +24,7 @@ pub(crate) fn explain_plainly(result: &CaseResult, status: DisplayStatus) -> Str
 /// A case that went wrong, laid out like a compiler's error.
 pub(crate) fn explain(result: &CaseResult, status: DisplayStatus) -> impl fmt::Display {
     fmt::from_fn(move |f| {
-        let (style, label) = (style(status.tone()), status.label());
+        let (style, label) = (style::of(status.tone()), status.label());
         writeln!(f, "{style}{label}{style:#}{BOLD}: {}{BOLD:#} ({})", result.id, result.level)?;
         let mut row = |name: &str, text: &str| writeln!(f, "  {DIM}{name:>8}{DIM:#}  {text}");
         result.why.iter().try_for_each(|why| row("why", why))?;
@@ -122,7 +95,7 @@ pub(crate) fn summary(report: &Report) -> impl fmt::Display {
 pub(crate) fn verdict_line(overview: &Overview<'_>) -> impl fmt::Display {
     fmt::from_fn(move |f| {
         let (tone, word) = overview.verdict.label();
-        write!(f, "{0}{word}{0:#}: {1}", style(tone), overview.subject)?;
+        write!(f, "{0}{word}{0:#}: {1}", style::of(tone), overview.subject)?;
         if !overview.not_certified.is_empty() {
             write!(
                 f,

@@ -52,7 +52,7 @@ impl Schedule {
         &self,
         session: &Session,
         cases: &[&Case],
-        mut on_result: impl FnMut(&CaseResult),
+        mut on_result: impl FnMut(&CaseResult) -> Result<()>,
     ) -> Result<Finished> {
         let queue = Mutex::new(spread_waits(cases).into_iter());
         let next = || queue.lock().ok()?.next();
@@ -77,7 +77,7 @@ impl Schedule {
             for result in finished {
                 let result = result?;
                 driver.record(&result)?;
-                on_result(&result);
+                on_result(&result)?;
                 let stops = self.fail_fast && result.fails_the_run(session.options.strict);
                 results.push(result);
                 if stops && results.len() < cases.len() {

@@ -1,13 +1,12 @@
-use std::{
-    env, fs,
-    path::Path,
-    time::{Duration, Instant},
-};
+use std::{env, fs, path::Path, time::Duration};
 
 use anyhow::{Context, Result, ensure};
 use career_cases::{Body, Case};
 use fake_career::{FakeBinary, Faults, Stage};
-use process_boundary::{Bounds, Environment, Program};
+use process_boundary::{
+    Bounds, Environment, Program,
+    time::{self, Instant},
+};
 use tokio::runtime::Runtime;
 
 use super::Session;
@@ -21,6 +20,9 @@ use crate::{
 
 /// A virus scanner can hold up the first start of a program for many seconds.
 const FIRST_START: Duration = Duration::from_secs(60);
+
+/// How often a case is run if the harness is suspended during each attempt.
+const MAX_ATTEMPTS: usize = 5;
 
 /// Runs one case at a time, with a copy of the fake that no other worker links to.
 pub(crate) struct Worker {
@@ -60,8 +62,23 @@ impl Worker {
         Ok(())
     }
 
-    /// `None` if the run was interrupted.
+    /// Returns `None` if the run was interrupted.
     pub(crate) fn run(&self, case: &Case, session: &Session) -> Option<CaseResult> {
+        let mut attempts = 1;
+        loop {
+            let suspended = time::suspended();
+            let result = self.run_once(case, session)?;
+            // While the harness is suspended, as by Ctrl-Z, drivers and fakes run on, and their own
+            // timers fire. A failure after that may not be the subject's fault.
+            let is_in_doubt = result.went_wrong() && time::suspended() > suspended;
+            if !is_in_doubt || attempts == MAX_ATTEMPTS {
+                return Some(result);
+            }
+            attempts += 1;
+        }
+    }
+
+    fn run_once(&self, case: &Case, session: &Session) -> Option<CaseResult> {
         let (started, folder) = (Instant::now(), session.fresh_path());
         let judging = session.interrupted.run_until_cancelled(self.judge(case, session, &folder));
         let outcome = self.runtime.block_on(judging);

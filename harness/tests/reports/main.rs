@@ -10,3 +10,4 @@ mod gate;
 mod hostile;
 mod runs;
 mod samples;
+mod signals;
