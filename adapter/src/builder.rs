@@ -4,7 +4,7 @@ use tokio::sync::Semaphore;
 
 use crate::{
     Career, Environment, Mirror, Release,
-    host::{Host, Place},
+    config::{Config, Location},
 };
 
 /// Each child costs four descriptors, and macOS starts a process with room for 256.
@@ -25,34 +25,34 @@ const DEFAULT_MAX_CHILDREN: usize = 32;
 #[derive(Clone)]
 #[must_use]
 pub struct Builder {
-    host: Host,
+    config: Config,
     environment: Option<Environment>,
 }
 
 impl Builder {
     pub(crate) fn new() -> Self {
-        let host = Host {
+        let config = Config {
             release: Release::default(),
             executable: None,
-            node: Place::Search,
-            package_root: Place::Search,
+            node: Location::Search,
+            package_root: Location::Search,
             mirror: None,
             extra_variables: Vec::new(),
             slots: Arc::new(Semaphore::new(DEFAULT_MAX_CHILDREN)),
         };
-        Self { host, environment: None }
+        Self { config, environment: None }
     }
 
     /// The only release of Core to accept. The default is [`Release::default`].
     pub fn release(mut self, release: Release) -> Self {
-        self.host.release = release;
+        self.config.release = release;
         self
     }
 
     /// Uses this executable, in place of `CAREER_CLI_PATH` and under the same rules: it must be
     /// absolute, it is probed, and nothing else is tried if it fails.
     pub fn executable(mut self, path: impl Into<PathBuf>) -> Self {
-        self.host.executable = Some(path.into());
+        self.config.executable = Some(path.into());
         self
     }
 
@@ -65,44 +65,44 @@ impl Builder {
 
     /// Lets one more variable through to Core, Node and the launcher.
     pub fn allow_variable(mut self, name: impl Into<OsString>) -> Self {
-        self.host.extra_variables.push(name.into());
+        self.config.extra_variables.push(name.into());
         self
     }
 
     /// The real Node. By default the first `node` on `PATH` is asked where it is installed.
     pub fn node(mut self, path: impl Into<PathBuf>) -> Self {
-        self.host.node = Place::At(path.into());
+        self.config.node = Location::At(path.into());
         self
     }
 
     /// Never runs Node, which rules out the package-local launcher and acquisition.
     pub fn without_node(mut self) -> Self {
-        self.host.node = Place::Nowhere;
+        self.config.node = Location::Nowhere;
         self
     }
 
     /// The folder whose `node_modules` may hold the launcher. By default it is looked for upward
     /// from this program's executable, never from the working directory.
     pub fn package_root(mut self, path: impl Into<PathBuf>) -> Self {
-        self.host.package_root = Place::At(path.into());
+        self.config.package_root = Location::At(path.into());
         self
     }
 
     /// Never uses a package-local launcher.
     pub fn without_package_root(mut self) -> Self {
-        self.host.package_root = Place::Nowhere;
+        self.config.package_root = Location::Nowhere;
         self
     }
 
     /// Acquires from this mirror in place of npm's own default. No npm setting can do that.
     pub fn mirror(mut self, mirror: impl Into<Option<Mirror>>) -> Self {
-        self.host.mirror = mirror.into().map(Ok);
+        self.config.mirror = mirror.into().map(Ok);
         self
     }
 
     /// Like [`mirror`](Self::mirror), for a URL as text. An invalid one fails the acquisition.
     pub fn registry(mut self, url: impl Into<String>) -> Self {
-        self.host.mirror = Some(url.into().parse());
+        self.config.mirror = Some(url.into().parse());
         self
     }
 
@@ -110,20 +110,20 @@ impl Builder {
     ///
     /// Further calls wait their turn, and their timeout starts when it comes.
     pub fn max_children(mut self, limit: usize) -> Self {
-        self.host.slots = Arc::new(Semaphore::new(limit.clamp(1, Semaphore::MAX_PERMITS)));
+        self.config.slots = Arc::new(Semaphore::new(limit.clamp(1, Semaphore::MAX_PERMITS)));
         self
     }
 
     /// Finishes. Nothing is searched for or run until the first call.
     pub fn build(self) -> Career {
-        Career::with(self.host, self.environment.unwrap_or_else(Environment::of_this_process))
+        Career::with(self.config, self.environment.unwrap_or_else(Environment::of_this_process))
     }
 }
 
 /// Leaves out the paths and the environment, which may be private.
 impl fmt::Debug for Builder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let release = format_args!("{}", self.host.release.version);
+        let release = format_args!("{}", self.config.release.version);
         f.debug_struct("Builder").field("release", &release).finish_non_exhaustive()
     }
 }

@@ -7,8 +7,8 @@ use crate::{
     Builder, CancellationToken, Diagnosis, Environment, Error, ErrorCode, Operation, Output,
     Release, Request, Source, Standby,
     check::{self, Limits},
-    host::Host,
-    request::{self, Patience},
+    config::Config,
+    request::{self, WaitLimits},
     resolve::{Resolver, Route},
 };
 
@@ -29,37 +29,37 @@ impl Career {
         Builder::new()
     }
 
-    pub(crate) fn with(host: Host, environment: Environment) -> Self {
-        Self { resolver: Arc::new(Resolver::new(Arc::new(host), environment)) }
+    pub(crate) fn with(config: Config, environment: Environment) -> Self {
+        Self { resolver: Arc::new(Resolver::new(Arc::new(config), environment)) }
     }
 
     /// This client in another environment. It keeps its route unless `CAREER_CLI_PATH` or `PATH`
     /// differs.
     #[must_use]
     pub fn with_environment(&self, environment: Environment) -> Self {
-        Self { resolver: Arc::new(self.resolver.moved_to(environment)) }
+        Self { resolver: Arc::new(self.resolver.with_environment(environment)) }
     }
 
     /// The release that this client accepts.
     pub fn release(&self) -> &Release {
-        &self.resolver.host.release
+        &self.resolver.config.release
     }
 
     /// Runs one operation. Once Core has started, nothing is retried.
     pub async fn call(&self, request: Request) -> Result<Output, Error> {
         let descriptor = request.descriptor(self.release())?;
         let arguments = request::arguments(descriptor, request.schema_id());
-        let turn = || self.resolver.host.slot(&request.patience.cancel);
-        let (_, child, _slot) = self.start(&arguments, &request.patience, turn).await?;
+        let turn = || self.resolver.config.slot(&request.wait.cancel);
+        let (_, child, _slot) = self.start(&arguments, &request.wait, turn).await?;
         self.finish(child, descriptor, &request).await
     }
 
     /// Finds and probes Core now, so that the first call is as quick as the rest.
     pub async fn ready(&self) -> Result<Source, Error> {
-        let patience = Patience::default();
-        let mut route = self.resolver.route(&patience).await?;
-        if !self.resolver.vouches_for(&route) {
-            route = self.resolver.route(&patience).await?;
+        let wait = WaitLimits::default();
+        let mut route = self.resolver.route(&wait).await?;
+        if !self.resolver.is_current(&route) {
+            route = self.resolver.route(&wait).await?;
         }
         Ok(route.source)
     }
@@ -68,18 +68,18 @@ impl Career {
     pub async fn start_ahead(&self, operation: Operation) -> Result<Standby, Error> {
         let descriptor = request::descriptor(&operation, self.release())?;
         if descriptor.input_transport != Transport::Document {
-            let flaw = "Only an operation that waits for a document can be started ahead.";
-            return Err(ErrorCode::InvalidRequest.because(flaw));
+            let message = "Only an operation that waits for a document can be started ahead.";
+            return Err(ErrorCode::InvalidRequest.because(message));
         }
         let arguments = request::arguments(descriptor, None);
         let at_once = || future::ready(Ok(()));
-        let (route, child, ()) = self.start(&arguments, &Patience::default(), at_once).await?;
+        let (route, child, ()) = self.start(&arguments, &WaitLimits::default(), at_once).await?;
         Ok(Standby::new(self.clone(), operation, route, child))
     }
 
     /// Searches afresh, and tells which route is chosen and why each earlier one was not.
     pub async fn diagnose(&self, cancel: CancellationToken) -> Diagnosis {
-        self.resolver.diagnose(&Patience { cancel, ..Patience::default() }).await
+        self.resolver.diagnose(&WaitLimits { cancel, ..WaitLimits::default() }).await
     }
 
     /// Has npm fetch the release's launcher package, and returns its folder unchecked.
@@ -94,12 +94,12 @@ impl Career {
     async fn start<Turn, Waiting: Future<Output = Result<Turn, Error>>>(
         &self,
         arguments: &[&str],
-        patience: &Patience,
+        wait: &WaitLimits,
         turn: impl Fn() -> Waiting,
     ) -> Result<(Arc<Route>, Child, Turn), Error> {
         let mut retried = false;
         loop {
-            let route = self.resolver.route(patience).await?;
+            let route = self.resolver.route(wait).await?;
             let turn = turn().await?;
             match self.resolver.spawn(&route, arguments) {
                 Ok(child) => return Ok((route, child, turn)),
@@ -117,7 +117,7 @@ impl Career {
         request: &Request,
     ) -> Result<Output, Error> {
         let limits = Limits::new(descriptor, request.mode);
-        let Patience { timeout, cancel } = &request.patience;
+        let WaitLimits { timeout, cancel } = &request.wait;
         let outcome = child.run(request.stdin(), limits.bounds(*timeout), cancel).await;
         check::result(outcome, limits, self.release())
     }

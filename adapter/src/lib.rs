@@ -27,8 +27,8 @@
 mod builder;
 mod career;
 pub mod check;
+mod config;
 mod error;
-mod host;
 mod mirror;
 mod npm;
 mod os;
@@ -47,5 +47,5 @@ pub use mirror::{InvalidMirror, Mirror};
 pub use output::Output;
 pub use process_boundary::{CancellationToken, Environment};
 pub use request::{Mode, Request};
-pub use resolve::{Diagnosis, Source};
+pub use resolve::{Diagnosis, Evidence, Source};
 pub use standby::Standby;

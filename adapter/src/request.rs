@@ -18,7 +18,7 @@ pub struct Request {
     pub(crate) operation: Operation,
     input: Input,
     pub(crate) mode: Mode,
-    pub(crate) patience: Patience,
+    pub(crate) wait: WaitLimits,
 }
 
 /// Which limits a result must keep.
@@ -34,7 +34,7 @@ pub enum Mode {
 
 /// How long a caller will wait, and how it gives up.
 #[derive(Clone, Debug)]
-pub(crate) struct Patience {
+pub(crate) struct WaitLimits {
     pub(crate) timeout: Duration,
     pub(crate) cancel: CancellationToken,
 }
@@ -49,7 +49,7 @@ enum Input {
 impl Request {
     /// A call of an operation that takes no input.
     pub fn new(operation: Operation) -> Self {
-        Self { operation, input: Input::None, mode: Mode::default(), patience: Patience::default() }
+        Self { operation, input: Input::None, mode: Mode::default(), wait: WaitLimits::default() }
     }
 
     /// A call that sends `json`, which must be one JSON object, to Core byte for byte.
@@ -94,13 +94,13 @@ impl Request {
 
     /// Bounds the probe and the operation, each by itself. The default is 30 seconds.
     pub fn timeout(mut self, timeout: Duration) -> Self {
-        self.patience.timeout = timeout;
+        self.wait.timeout = timeout;
         self
     }
 
     /// Ends the call when `token` fires. Unlike dropping the future, this lets Core end politely.
     pub fn cancel_on(mut self, token: CancellationToken) -> Self {
-        self.patience.cancel = token;
+        self.wait.cancel = token;
         self
     }
 
@@ -108,7 +108,7 @@ impl Request {
     pub(crate) fn descriptor<'r>(&self, release: &'r Release) -> Result<&'r Descriptor, Error> {
         let descriptor = descriptor(&self.operation, release)?;
         let limit = descriptor.maximum_input_bytes.unwrap_or_default();
-        let flaw = match (descriptor.input_transport, &self.input) {
+        let message = match (descriptor.input_transport, &self.input) {
             (Transport::Document, Input::Document(json)) if json.len() > limit => TOO_LARGE,
             (Transport::Document, Input::Document(_))
             | (Transport::SchemaId, Input::SchemaId(_))
@@ -117,7 +117,7 @@ impl Request {
             (Transport::SchemaId, _) => "This operation takes a schema id, and nothing else.",
             (Transport::None, _) => "This operation takes no input.",
         };
-        Err(InvalidRequest.because(flaw))
+        Err(InvalidRequest.because(message))
     }
 
     pub(crate) fn schema_id(&self) -> Option<&str> {
@@ -165,7 +165,7 @@ fn is_schema_id(id: &str) -> bool {
         && version.bytes().all(|b| b.is_ascii_digit())
 }
 
-impl Default for Patience {
+impl Default for WaitLimits {
     fn default() -> Self {
         Self { timeout: DEFAULT_TIMEOUT, cancel: CancellationToken::new() }
     }

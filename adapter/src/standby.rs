@@ -50,9 +50,9 @@ impl Standby {
     pub async fn call(self, request: Request) -> Result<Output, Error> {
         let Self { career, operation, route, mut child } = self;
         let descriptor = request.descriptor(career.release())?;
-        let slot = career.resolver.host.slot(&request.patience.cancel).await?;
+        let slot = career.resolver.config.slot(&request.wait.cancel).await?;
         let fits = request.operation == operation;
-        if fits && child.is_running() && career.resolver.vouches_for(&route) {
+        if fits && child.is_running() && career.resolver.is_current(&route) {
             return career.finish(child, descriptor, &request).await;
         }
         drop((child, slot));

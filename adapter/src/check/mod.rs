@@ -8,6 +8,7 @@ mod catalog;
 mod envelope;
 mod json;
 mod manifest;
+mod npm_failure;
 mod npm_output;
 mod result;
 
@@ -16,5 +17,6 @@ pub use catalog::catalog;
 pub use envelope::Envelope;
 pub(crate) use json::is_object;
 pub use manifest::manifest;
+pub(crate) use npm_failure::npm_failure;
 pub use npm_output::npm_output;
 pub use result::{Limits, result};

@@ -1,34 +1,40 @@
 use std::{
     fs::{self, File, TryLockError},
-    hash::{DefaultHasher, Hash, Hasher},
     io,
-    path::PathBuf,
+    path::{Path, PathBuf},
     time::Duration,
 };
 
-use crate::{Environment, Error, ErrorCode::RuntimeAcquisitionFailed, host::Host, os};
+use process_boundary::time::sleep;
+use sha2::{Digest, Sha256};
+
+use crate::{Environment, Error, ErrorCode::RuntimeAcquisitionFailed, Mirror, Release, os};
 
 const LOCK_POLL: Duration = Duration::from_millis(20);
 
 /// A cache of npm's that only this user can reach, for one release from one registry.
 ///
 /// Two npm processes at once, or one that is interrupted, can leave a cache broken for good. So
-/// they take turns, and a cache is emptied unless a run is known to have finished in it.
+/// they lock it, and a cache is emptied unless it is marked as complete.
 pub(super) struct Cache {
     folder: PathBuf,
 }
 
 impl Cache {
-    pub(super) fn open(host: &Host, environment: &Environment) -> Result<Self, Error> {
-        let homeless =
+    pub(super) fn open(
+        release: &Release,
+        mirror: Option<&Mirror>,
+        environment: &Environment,
+    ) -> Result<Self, Error> {
+        let no_home =
             "There is no home folder to keep npm's cache in. Set HOME, or LOCALAPPDATA on Windows.";
-        let root = os::cache_home(environment).ok_or(RuntimeAcquisitionFailed.because(homeless))?;
+        let root = os::cache_home(environment).ok_or(RuntimeAcquisitionFailed.because(no_home))?;
+        // npm tells where it installed by way of a `PATH`.
+        let separator = "The path of the user's cache folder holds a character that PATH cannot. Set XDG_CACHE_HOME to a folder with no colon in it.";
+        std::env::join_paths([&root]).map_err(|_| RuntimeAcquisitionFailed.because(separator))?;
         let root = root.join("career-adapter");
         os::create_private_folder(&root).map_err(unusable)?;
-        let mut registry = DefaultHasher::new();
-        host.mirror.iter().flatten().next().map(crate::Mirror::url).hash(&mut registry);
-        let cache =
-            Self { folder: root.join(format!("{}-{:x}", host.release.version, registry.finish())) };
+        let cache = Self { folder: root.join(folder_name(release, mirror)) };
         fs::create_dir_all(cache.empty_folder()).map_err(unusable)?;
         Ok(cache)
     }
@@ -41,43 +47,81 @@ impl Cache {
         self.folder.join("empty")
     }
 
-    /// Waits until no other process is using the cache. The turn lasts until the file is dropped.
-    pub(super) async fn take_turn(&self) -> Result<File, Error> {
-        // Never truncated: on Windows a lock also guards the file's content.
+    /// Waits until no other process is using the cache. The lock lasts until the file is dropped.
+    pub(super) async fn lock(&self) -> Result<File, Error> {
+        // The file is never truncated, because on Windows a lock also guards its content.
         let lock =
             File::options().write(true).create(true).truncate(false).open(self.folder.join("lock"));
         let lock = lock.map_err(unusable)?;
         loop {
             match lock.try_lock() {
                 Ok(()) => break,
-                Err(TryLockError::WouldBlock) => tokio::time::sleep(LOCK_POLL).await,
+                Err(TryLockError::WouldBlock) => sleep(LOCK_POLL).await,
                 Err(TryLockError::Error(error)) => return Err(unusable(error)),
             }
         }
-        if !self.marker().exists() && self.npm_folder().exists() {
+        if !self.is_complete() && self.npm_folder().exists() {
             fs::remove_dir_all(self.npm_folder()).map_err(unusable)?;
         }
         Ok(lock)
     }
 
-    pub(super) fn trust(&self) -> Result<(), Error> {
+    /// Gives a program that npm installed the mode that it would have had under umask 022. The
+    /// cache must be locked.
+    pub(super) fn undo_umask(&self, program: &Path) -> Result<(), Error> {
+        os::undo_umask(program, &self.folder.join("umask")).map_err(unusable)
+    }
+
+    pub(super) fn is_complete(&self) -> bool {
+        self.marker().exists()
+    }
+
+    pub(super) fn mark_complete(&self) -> Result<(), Error> {
         fs::create_dir_all(self.npm_folder())
             .and_then(|()| fs::write(self.marker(), ""))
             .map_err(unusable)
     }
 
-    pub(super) fn distrust(&self) {
+    /// Has the next process that locks the cache empty it.
+    pub(super) fn invalidate(&self) {
         let _ = fs::remove_file(self.marker());
     }
 
-    /// Inside what it vouches for, so that removing the one removes the other.
+    /// The marker is inside npm's folder, so that deleting that folder deletes it too.
     fn marker(&self) -> PathBuf {
         self.npm_folder().join("finished")
     }
 }
 
-fn unusable(_: io::Error) -> Error {
-    RuntimeAcquisitionFailed.because(
-        "The `career-adapter` folder in the user's cache is not writable, or belongs to someone else.",
-    )
+/// The name is the same in every build of the adapter, and owes nothing to a login.
+fn folder_name(release: &Release, mirror: Option<&Mirror>) -> String {
+    let registry = mirror.map(|mirror| hex::encode(&Sha256::digest(mirror.url())[..8]));
+    format!("{}-{}", release.version, registry.as_deref().unwrap_or("default"))
+}
+
+fn unusable(cause: io::Error) -> Error {
+    match cause.kind() {
+        _ if process_boundary::is_exhaustion(&cause) => crate::ErrorCode::ProcessFailure.into(),
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+            RuntimeAcquisitionFailed.because("The disk that holds the user's cache folder is full.")
+        }
+        _ => RuntimeAcquisitionFailed.because(
+            "The `career-adapter` folder in the user's cache is not writable, or belongs to someone else.",
+        ),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_folders_name_is_fixed_by_the_release_and_the_mirrors_address() {
+        let release = Release::default();
+        let name = |url: &str| folder_name(&release, url.parse().ok().as_ref());
+        assert_eq!(name(""), format!("{}-default", release.version));
+        for url in ["https://mirror.example/", "https://ann:secret@MIRROR.example"] {
+            assert_eq!(name(url), format!("{}-a1b51576f12f0526", release.version));
+        }
+    }
 }

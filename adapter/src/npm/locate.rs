@@ -22,5 +22,5 @@ pub(super) fn npm_cli(node: &Path, environment: &Environment) -> Result<PathBuf,
         }
         (Some(_), Some(_)) => Err("npm_execpath is set more than once. Unset it."),
     };
-    found.map_err(|flaw| RuntimeAcquisitionFailed.because(flaw))
+    found.map_err(|message| RuntimeAcquisitionFailed.because(message))
 }

@@ -13,84 +13,100 @@ use std::{
     time::Duration,
 };
 
-use process_boundary::{Bounds, Ending, Program, time};
+use process_boundary::{Bounds, Ending, Program, Stop, time};
 
 use self::cache::Cache;
 use crate::{
-    CancellationToken, Environment, Error, ErrorCode, ErrorCode::RuntimeAcquisitionFailed, check,
-    host::Host, os,
+    CancellationToken, Environment, Error, ErrorCode, ErrorCode::RuntimeAcquisitionFailed,
+    InvalidMirror, Mirror, Release, check, config::Config, os,
 };
 
 pub(crate) const TIMEOUT: Duration = Duration::from_secs(120);
 const STDOUT_BYTES: usize = 8_192;
 const STDERR_BYTES: usize = 16_384;
+const TOO_SLOW: &str = "npm did not supply Career Core within two minutes. Check the network, or name a mirror with --registry.";
 
 /// A package that npm has installed and nobody has checked.
 pub(crate) struct Acquired {
     pub(crate) package: PathBuf,
+    /// Whether an earlier run installed it, so that a fresh install might differ.
+    pub(crate) was_cached: bool,
+    /// Whether npm left out the native package, which it does without a word if it cannot get it.
+    pub(crate) lacks_native_package: bool,
     cache: Cache,
 }
 
 impl Acquired {
     /// Has the next acquisition start afresh, since npm never verifies what it has once installed.
-    pub(crate) fn discard(self) {
-        self.cache.distrust();
+    pub(crate) fn discard(&self) {
+        self.cache.invalidate();
     }
 }
 
 pub(crate) async fn acquire(
     node: &Path,
-    host: &Host,
+    config: &Config,
     environment: &Environment,
     cancel: &CancellationToken,
 ) -> Result<Acquired, Error> {
-    let bounds = Bounds::within(TIMEOUT).stdout(STDOUT_BYTES).stderr(STDERR_BYTES);
+    let failed = |message| RuntimeAcquisitionFailed.because(message);
+    let release = &config.release;
+    let mirror = config.mirror.clone().transpose().map_err(|_| failed(InvalidMirror::MESSAGE))?;
     let cli = locate::npm_cli(node, environment)?;
-    let shell =
-        os::Shell::pinned(environment).map_err(|flaw| RuntimeAcquisitionFailed.because(flaw))?;
-    let cache = Cache::open(host, environment)?;
-    let _turn = tokio::select! {
-        biased;
-        () = cancel.cancelled() => return Err(ErrorCode::Cancelled.into()),
-        turn = time::timeout(TIMEOUT, cache.take_turn()) => turn.map_err(|_| ErrorCode::Timeout)??,
-    };
+    let shell = os::Shell::pinned(environment).map_err(failed)?;
+    let cache = Cache::open(release, mirror.as_ref(), environment)?;
+    let bounds = Bounds::within(TIMEOUT).stdout(STDOUT_BYTES).stderr(STDERR_BYTES);
+    let lock = cancel.run_until_cancelled(time::timeout(TIMEOUT, cache.lock())).await;
+    let _lock =
+        lock.ok_or(ErrorCode::Cancelled)?.map_err(|_| ErrorCode::Timeout.because(TOO_SLOW))??;
+    let was_complete = cache.is_complete();
 
+    let login = mirror.as_ref().and_then(|mirror| mirror.npm_login(environment));
     let allowed = [Environment::SYSTEM, Environment::LOCALE, Environment::NETWORK];
-    let mirror = host.mirror.clone().transpose();
-    let mirror =
-        mirror.map_err(|_| RuntimeAcquisitionFailed.because(crate::InvalidMirror::MESSAGE))?;
-    let login = mirror.and_then(|mirror| mirror.npm_login(environment));
-    let mut environment = environment.allowing(allowed.into_iter().flatten());
-    if let Some((name, secret)) = login {
-        environment = environment.with(name, secret);
-    }
     let child = Program::new(node)
         .arg(cli)
-        .args(arguments(host, &cache, &shell))
-        .env(&shell.environment(environment, node))
+        .args(arguments(release, mirror.as_ref(), &cache, &shell))
+        .env(&shell.environment(environment.allowing(allowed.into_iter().flatten()), node))
+        .env(&login.iter().cloned().collect())
         .current_dir(cache.empty_folder())
         .spawn()
         .map_err(|error| match error {
             _ if error.is_host_fault() => error.into(),
-            _ => RuntimeAcquisitionFailed.because("Node could not be started to run npm."),
+            _ => failed("Node could not be started to run npm."),
         })?;
     let outcome = child.run(&[], bounds, cancel).await;
     let modules = match outcome.ending {
+        Ending::Stopped(Stop::TimedOut) => return Err(ErrorCode::Timeout.because(TOO_SLOW)),
         Ending::Stopped(stop) => return Err(stop.into()),
         Ending::Exited(0) => check::npm_output(&outcome.stdout),
         Ending::Exited(_) | Ending::Signalled => None,
     };
     let Some(modules) = modules else {
-        // A whole cache needs no network, so this one may be the cause.
-        cache.distrust();
-        return Err(RuntimeAcquisitionFailed.into());
+        // A complete cache needs no network, so this one may be the cause.
+        cache.invalidate();
+        let cause = check::npm_failure(&outcome.stderr, login.is_some());
+        return Err(cause.map_or(RuntimeAcquisitionFailed.into(), failed));
     };
-    cache.trust()?;
-    Ok(Acquired { package: modules.join(&host.release.launcher.package), cache })
+
+    let package = modules.join(&release.launcher.package);
+    let native = release.platform_packages().map(|name| modules.join(name));
+    let native: Vec<_> = native.filter(|folder| folder.is_dir()).collect();
+    cache.undo_umask(&package.join(&release.launcher.script))?;
+    for folder in &native {
+        cache.undo_umask(&folder.join(&release.launcher.executable))?;
+    }
+    cache.mark_complete()?;
+    let was_cached = was_complete && modules.starts_with(cache.npm_folder());
+    Ok(Acquired { package, was_cached, lacks_native_package: native.is_empty(), cache })
 }
 
-fn arguments(host: &Host, cache: &Cache, shell: &os::Shell) -> Vec<OsString> {
-    let package = &host.release.launcher.package;
+fn arguments(
+    release: &Release,
+    mirror: Option<&Mirror>,
+    cache: &Cache,
+    shell: &os::Shell,
+) -> Vec<OsString> {
+    let package = &release.launcher.package;
     let mut arguments: Vec<OsString> = [
         "exec",
         "--yes",
@@ -103,7 +119,7 @@ fn arguments(host: &Host, cache: &Cache, shell: &os::Shell) -> Vec<OsString> {
         "--no-audit",
         "--no-fund",
         "--no-update-notifier",
-        &format!("--package={package}@{}", host.release.version),
+        &format!("--package={package}@{}", release.version),
         &format!("--call={}", os::Shell::PRINT_PATH),
     ]
     .map(OsString::from)
@@ -112,14 +128,14 @@ fn arguments(host: &Host, cache: &Cache, shell: &os::Shell) -> Vec<OsString> {
     let paths = [
         ("--script-shell=", shell.path().to_owned()),
         ("--cache=", cache.npm_folder()),
-        // Neither exists. They differ because npm refuses to load one file twice.
+        // Neither file exists. They differ because npm refuses to load one file twice.
         ("--userconfig=", empty.join("user.npmrc")),
         ("--globalconfig=", empty.join("global.npmrc")),
         ("--prefix=", empty),
     ];
     arguments
         .extend(paths.map(|(flag, path)| OsString::from_iter([flag.as_ref(), path.as_os_str()])));
-    if let Some(Ok(url)) = &host.mirror {
+    if let Some(url) = mirror {
         arguments.push(format!("--registry={url}").into());
         let scope = package.split_once('/').map(|(scope, _)| scope);
         arguments.extend(scope.map(|scope| format!("--{scope}:registry={url}").into()));

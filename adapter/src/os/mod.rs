@@ -11,7 +11,7 @@ use self::unix as system;
 use self::windows as system;
 
 pub(crate) use system::{
-    Identity, Shell, cache_home, create_private_folder, npm_folders, stand_in,
+    FileIdentity, Shell, cache_home, create_private_folder, npm_folders, shadowing_file, undo_umask,
 };
 
 use std::path::Path;

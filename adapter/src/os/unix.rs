@@ -10,13 +10,13 @@ use crate::Environment;
 
 /// Tells one file from another, and from itself rewritten: no program can set the change time.
 #[derive(PartialEq, Eq)]
-pub(crate) struct Identity {
+pub(crate) struct FileIdentity {
     inode: (u64, u64),
     size: u64,
     changed: (i64, i64),
 }
 
-impl Identity {
+impl FileIdentity {
     pub(crate) fn of(path: &Path) -> Option<Self> {
         let file = fs::metadata(path).ok()?;
         let changed = (file.ctime(), file.ctime_nsec());
@@ -25,7 +25,7 @@ impl Identity {
 }
 
 /// Only the very file that is named is ever started.
-pub(crate) fn stand_in(_: &Path) -> Option<PathBuf> {
+pub(crate) fn shadowing_file(_: &Path) -> Option<PathBuf> {
     None
 }
 
@@ -70,4 +70,21 @@ pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
         return Err(io::ErrorKind::PermissionDenied.into());
     }
     fs::set_permissions(path, Permissions::from_mode(0o700))
+}
+
+/// npm makes a packed mode of 0755 into 0777 less the umask, and the launcher insists on 0755. Any
+/// other mode is the package's own fault, and stays.
+///
+/// The umask cannot be read without changing it, so a folder is made at `scratch` to see its effect.
+pub(crate) fn undo_umask(program: &Path, scratch: &Path) -> io::Result<()> {
+    let file = fs::symlink_metadata(program).ok().filter(fs::Metadata::is_file);
+    let Some(mode) = file.map(|file| file.mode() & 0o7777).filter(|mode| *mode != 0o755) else {
+        return Ok(());
+    };
+    let _ = fs::remove_dir(scratch);
+    fs::create_dir(scratch)?;
+    if mode == fs::metadata(scratch)?.mode() & 0o777 {
+        fs::set_permissions(program, Permissions::from_mode(0o755))?;
+    }
+    fs::remove_dir(scratch)
 }

@@ -17,7 +17,7 @@ use crate::Environment;
 
 /// Tells one file from another, and from itself rewritten.
 #[derive(PartialEq, Eq)]
-pub(crate) struct Identity {
+pub(crate) struct FileIdentity {
     id: [u32; 3],
     size: [u32; 2],
     changed: i64,
@@ -25,7 +25,7 @@ pub(crate) struct Identity {
     written: i64,
 }
 
-impl Identity {
+impl FileIdentity {
     pub(crate) fn of(path: &Path) -> Option<Self> {
         // Asking only for attributes conflicts with no other open, not even an exclusive one.
         let file = File::options().access_mode(FILE_READ_ATTRIBUTES).open(path).ok()?;
@@ -52,7 +52,7 @@ impl Identity {
 }
 
 /// The file that, if it exists, is started in place of `program`.
-pub(crate) fn stand_in(program: &Path) -> Option<PathBuf> {
+pub(crate) fn shadowing_file(program: &Path) -> Option<PathBuf> {
     let is_exe = program.extension().is_some_and(|it| it.eq_ignore_ascii_case("exe"));
     (!is_exe).then(|| program.with_added_extension("exe"))
 }
@@ -116,4 +116,9 @@ pub(crate) fn cache_home(environment: &Environment) -> Option<PathBuf> {
 /// A folder in the user's profile inherits an access list that already keeps others out.
 pub(crate) fn create_private_folder(path: &Path) -> io::Result<()> {
     fs::create_dir_all(path)
+}
+
+/// Windows has no umask.
+pub(crate) fn undo_umask(_: &Path, _: &Path) -> io::Result<()> {
+    Ok(())
 }

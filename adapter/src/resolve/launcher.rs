@@ -3,46 +3,59 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::route::{Candidate, Source, Watched};
-use crate::{Error, ErrorCode, Release, check, host::Place};
+use super::{
+    Evidence,
+    route::{Candidate, Source, WatchedFile},
+};
+use crate::{Error, ErrorCode, Release, check, config::Location};
 
 const MAX_MANIFEST_BYTES: u64 = 32_768;
 const MAX_SCRIPT_BYTES: u64 = 65_536;
 
 /// A launcher package whose manifest and script are in order. Its native binary is its own to check.
 pub(super) struct Launcher {
-    manifest: Watched,
-    script: Watched,
+    manifest: WatchedFile,
+    script: WatchedFile,
 }
 
 impl Launcher {
     /// The launcher under the host's package root.
-    pub(super) fn package_local(root: &Place, release: &Release) -> Result<Self, Error> {
+    pub(super) fn package_local(
+        root: &Location,
+        release: &Release,
+        evidence: &mut Evidence,
+    ) -> Result<Self, Error> {
         let installed = |root: &Path| {
             let package = root.join("node_modules").join(&release.launcher.package);
             package.is_dir().then_some(package)
         };
         let package = match root {
-            Place::At(root) => installed(root),
-            Place::Search => {
+            Location::At(root) => installed(root),
+            Location::Search => {
                 env::current_exe().ok().and_then(|ours| ours.ancestors().find_map(installed))
             }
-            Place::Nowhere => None,
+            Location::Nowhere => None,
         };
         let package = package.ok_or("No launcher package is installed under the package root.");
         package
-            .and_then(|package| Self::inspect(&package, release))
-            .map_err(|flaw| ErrorCode::RuntimeUnavailable.because(flaw))
+            .and_then(|package| Self::inspect(&package, release, evidence))
+            .map_err(|message| ErrorCode::RuntimeUnavailable.because(message))
     }
 
     /// The launcher in the folder `package`, or what is wrong with it.
-    pub(super) fn inspect(package: &Path, release: &Release) -> Result<Self, &'static str> {
-        // Watched before they are read, so that a change at any later moment shows.
-        let manifest = Watched::new(for_node(&package.join("package.json")));
-        let script = Watched::new(for_node(&package.join(&release.launcher.script)));
+    pub(super) fn inspect(
+        package: &Path,
+        release: &Release,
+        evidence: &mut Evidence,
+    ) -> Result<Self, &'static str> {
+        evidence.path = Some(package.to_owned());
+        // The files are watched before they are read, so that a change at any later moment shows.
+        let manifest = WatchedFile::new(for_node(&package.join("package.json")));
+        let script = WatchedFile::new(for_node(&package.join(&release.launcher.script)));
         if !is_plain_file(&manifest.path, MAX_MANIFEST_BYTES) {
             Err("The launcher's manifest is missing, a link or too large. Reinstall it.")
         } else if !fs::read_to_string(&manifest.path)
+            .inspect(|text| evidence.note_version(text))
             .is_ok_and(|text| check::manifest(&text, release))
         {
             Err("The launcher's manifest is not the expected release's. Install that release.")

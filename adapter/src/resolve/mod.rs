@@ -2,15 +2,17 @@
 //!
 //! A [`search`] tries each [`Source`] in order. What it finds is a `Candidate`, and only the
 //! [`probe`] turns one into a [`Route`]. The [`Resolver`] remembers that route, and lets
-//! concurrent callers share one search through a [`flight`].
+//! concurrent callers wait for one [`shared`] search.
 
-mod flight;
+mod evidence;
 mod launcher;
 mod probe;
 mod resolver;
 mod route;
 mod search;
+mod shared;
 
+pub use evidence::Evidence;
 pub(crate) use probe::Route;
 pub(crate) use resolver::Resolver;
 pub use route::Source;

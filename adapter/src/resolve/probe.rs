@@ -3,11 +3,11 @@ use std::{ops::Deref, time::Duration};
 use futures_util::future::join_all;
 use tokio::sync::Semaphore;
 
-use super::{Resolver, flight::Controls, route::Candidate};
+use super::{Evidence, Resolver, route::Candidate, shared::SearchControls};
 use crate::{
     CancellationToken, Error, ErrorCode, Mode, Operation, Output,
     check::{self, Limits},
-    host::{self, Host},
+    config::{self, Config},
     request,
 };
 
@@ -28,26 +28,31 @@ impl Deref for Route {
 pub(super) async fn probe(
     candidate: Candidate,
     resolver: &Resolver,
-    controls: &Controls,
+    controls: &SearchControls,
+    evidence: &mut Evidence,
 ) -> Result<Route, Error> {
-    let Host { release, slots, .. } = &*resolver.host;
-    // Waiting behind other calls is no fault of the candidate's, so it all comes before the clock.
-    controls.stop_the_clock();
-    let first = host::slot(slots, &controls.cancel).await?;
+    let Config { release, slots, .. } = &*resolver.config;
+    evidence.path = Some(candidate.location().to_owned());
+    // Waiting behind other calls is not the candidate's fault, so it does not count as its time.
+    controls.pause_timeouts();
+    let first = config::slot(slots, &controls.cancel).await?;
     let spare: Vec<_> =
         release.probed_bundles.iter().skip(1).map_while(|_| slots.try_acquire().ok()).collect();
-    controls.restart_the_clock();
+    controls.restart_timeouts();
 
     let slots = Semaphore::new(first.num_permits() + spare.len());
     let probe =
         Probe { candidate: &candidate, resolver, slots, cancel: controls.cancel.child_token() };
-    check::catalog(probe.ask(Operation::CoreOperations, None).await?.as_str(), release)?;
+    let catalog = probe.ask(Operation::CoreOperations, None, evidence).await?;
+    check::catalog(catalog.as_str(), release)
+        .inspect_err(|_| evidence.note_version(catalog.as_str()))?;
 
     // The first failure cancels the others, and each is waited for so that none outlives the call.
     let bundles =
         release.schemas.iter().filter(|schema| release.probed_bundles.contains(&schema.id));
     let verdicts = join_all(bundles.map(|schema| async {
-        let output = probe.ask(Operation::SchemaBundle, Some(&schema.id)).await;
+        let unused = &mut Evidence::default();
+        let output = probe.ask(Operation::SchemaBundle, Some(&schema.id), unused).await;
         output
             .and_then(|output| check::bundle(output.as_str(), &schema.file_name))
             .inspect_err(|_| probe.cancel.cancel())
@@ -61,25 +66,29 @@ pub(super) async fn probe(
 struct Probe<'a> {
     candidate: &'a Candidate,
     resolver: &'a Resolver,
-    /// Its share of the host's.
+    /// The probe's share of the cap on children.
     slots: Semaphore,
     cancel: CancellationToken,
 }
 
 impl Probe<'_> {
-    async fn ask(&self, operation: Operation, schema_id: Option<&str>) -> Result<Output, Error> {
-        let Resolver { host, child_environment, .. } = self.resolver;
-        let descriptor = request::descriptor(&operation, &host.release)?;
+    async fn ask(
+        &self,
+        operation: Operation,
+        schema_id: Option<&str>,
+        evidence: &mut Evidence,
+    ) -> Result<Output, Error> {
+        let Resolver { config, child_environment, .. } = self.resolver;
+        let descriptor = request::descriptor(&operation, &config.release)?;
         let limits = Limits::new(descriptor, Mode::Managed);
-        let _slot = host::slot(&self.slots, &self.cancel).await?;
+        let _slot = config::slot(&self.slots, &self.cancel).await?;
         let child =
             self.candidate.spawn(&request::arguments(descriptor, schema_id), child_environment)?;
         let outcome = child.run(&[], limits.bounds(Duration::MAX), &self.cancel).await;
-        check::result(outcome, limits, &host.release).map_err(|error| match error.code() {
+        evidence.note_stderr(&outcome.stderr);
+        check::result(outcome, limits, &config.release).map_err(|error| match error.code() {
             ErrorCode::Cancelled => error,
-            _ => ErrorCode::ManagedContractInvalid.because(
-                "The executable failed when asked to describe itself. Run its `operations` command by hand to see why.",
-            ),
+            _ => ErrorCode::ManagedContractInvalid.because(evidence.explanation()),
         })
     }
 }

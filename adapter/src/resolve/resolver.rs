@@ -7,14 +7,16 @@ use process_boundary::Child;
 
 use super::{
     Diagnosis, OVERRIDE_VARIABLE, Route, Source,
-    flight::{Controls, Flight},
     search::Search,
+    shared::{SearchControls, SharedSearch},
 };
-use crate::{CancellationToken, Environment, Error, ErrorCode, host::Host, request::Patience};
+use crate::{
+    CancellationToken, Environment, Error, ErrorCode, config::Config, request::WaitLimits,
+};
 
 /// The route of one host in one environment.
 pub(crate) struct Resolver {
-    pub(crate) host: Arc<Host>,
+    pub(crate) config: Arc<Config>,
     pub(super) environment: Environment,
     pub(super) child_environment: Environment,
     state: Mutex<State>,
@@ -23,7 +25,7 @@ pub(crate) struct Resolver {
 #[derive(Default)]
 struct State {
     route: Option<Arc<Route>>,
-    flight: Weak<Flight>,
+    search: Weak<SharedSearch>,
 }
 
 /// Why a route started no child. No document has been sent.
@@ -34,48 +36,54 @@ pub(crate) struct NotStarted {
 }
 
 impl Resolver {
-    pub(crate) fn new(host: Arc<Host>, environment: Environment) -> Self {
-        let child_environment = host.child_environment(&environment);
-        Self { host, environment, child_environment, state: Mutex::default() }
+    pub(crate) fn new(config: Arc<Config>, environment: Environment) -> Self {
+        let child_environment = config.child_environment(&environment);
+        Self { config, environment, child_environment, state: Mutex::default() }
     }
 
-    pub(crate) fn moved_to(&self, environment: Environment) -> Self {
+    pub(crate) fn with_environment(&self, environment: Environment) -> Self {
         let same = |name| self.environment.get(name) == environment.get(name);
         let route = self.state().route.clone().filter(|_| same(OVERRIDE_VARIABLE) && same("PATH"));
-        let moved = Self::new(self.host.clone(), environment);
+        let moved = Self::new(self.config.clone(), environment);
         moved.state().route = route;
         moved
     }
 
     /// The remembered route, or else the result of a search that is shared with other callers.
-    pub(crate) async fn route(self: &Arc<Self>, patience: &Patience) -> Result<Arc<Route>, Error> {
-        if patience.cancel.is_cancelled() {
+    pub(crate) async fn route(self: &Arc<Self>, wait: &WaitLimits) -> Result<Arc<Route>, Error> {
+        if wait.cancel.is_cancelled() {
             return Err(ErrorCode::Cancelled.into());
         }
-        let flight = {
+        let search = {
             let mut state = self.state();
             if let Some(route) = &state.route {
                 return Ok(route.clone());
             }
-            let joined = state.flight.upgrade().filter(|flight| flight.can_be_joined());
-            let flight = joined.unwrap_or_else(|| self.take_off());
-            state.flight = Arc::downgrade(&flight);
-            flight
+            let joined = state.search.upgrade().filter(|search| search.can_be_joined());
+            let search = joined.unwrap_or_else(|| self.start_search());
+            state.search = Arc::downgrade(&search);
+            search
         };
-        flight.wait(patience).await.outcome
+        search.wait(wait).await.outcome
     }
 
-    pub(crate) async fn diagnose(self: &Arc<Self>, patience: &Patience) -> Diagnosis {
-        self.take_off().wait(patience).await
+    pub(crate) async fn diagnose(self: &Arc<Self>, wait: &WaitLimits) -> Diagnosis {
+        self.start_search().wait(wait).await
     }
 
     pub(crate) async fn acquire(&self, cancel: CancellationToken) -> Result<PathBuf, Error> {
-        let controls = Controls::cancelled_by(cancel);
-        Ok(Search::new(self, &controls).acquire().await?.package)
+        let controls = SearchControls::cancelled_by(cancel);
+        let mut search = Search::new(self, &controls);
+        let mut acquired = search.acquire().await?;
+        if acquired.was_cached && acquired.lacks_native_package {
+            acquired.discard();
+            acquired = search.acquire().await?;
+        }
+        Ok(acquired.package)
     }
 
     /// Whether `route` is still what was probed. If not, it is forgotten.
-    pub(crate) fn vouches_for(&self, route: &Arc<Route>) -> bool {
+    pub(crate) fn is_current(&self, route: &Arc<Route>) -> bool {
         if !route.is_unchanged() {
             self.forget(route);
             return false;
@@ -109,13 +117,13 @@ impl Resolver {
         Err(NotStarted { error, worth_retrying })
     }
 
-    fn take_off(self: &Arc<Self>) -> Arc<Flight> {
+    fn start_search(self: &Arc<Self>) -> Arc<SharedSearch> {
         let resolver = self.clone();
-        Flight::new(|controls| async move {
+        SharedSearch::new(|controls| async move {
             let diagnosis = Search::new(&resolver, &controls).run().await;
             if let Ok(route) = &diagnosis.outcome {
-                // In one step, so that whoever finds this route stale cannot join this flight.
-                *resolver.state() = State { route: Some(route.clone()), flight: Weak::new() };
+                // In one step, so that whoever finds this route stale cannot join this search.
+                *resolver.state() = State { route: Some(route.clone()), search: Weak::new() };
             }
             diagnosis
         })

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use crate::{
     Environment,
-    os::{self, Identity},
+    os::{self, FileIdentity},
 };
 
 /// Where Core can come from, in the order tried.
@@ -32,32 +32,33 @@ pub(crate) struct Candidate {
     pub(crate) source: Source,
     program: PathBuf,
     script: Option<PathBuf>,
-    files: Vec<Watched>,
+    files: Vec<WatchedFile>,
 }
 
 /// A file, and what it was when we first looked.
-pub(super) struct Watched {
+pub(super) struct WatchedFile {
     pub(super) path: PathBuf,
-    identity: Option<Identity>,
+    identity: Option<FileIdentity>,
 }
 
-impl Watched {
+impl WatchedFile {
     pub(super) fn new(path: PathBuf) -> Self {
-        Self { identity: Identity::of(&path), path }
+        Self { identity: FileIdentity::of(&path), path }
     }
 }
 
 impl Candidate {
     pub(super) fn executable(source: Source, path: PathBuf) -> Self {
-        let files = [path.clone()].into_iter().chain(os::stand_in(&path)).map(Watched::new);
+        let files =
+            [path.clone()].into_iter().chain(os::shadowing_file(&path)).map(WatchedFile::new);
         Self { source, files: files.collect(), program: path, script: None }
     }
 
     pub(super) fn launcher(
         source: Source,
         node: PathBuf,
-        script: Watched,
-        manifest: Watched,
+        script: WatchedFile,
+        manifest: WatchedFile,
     ) -> Self {
         let mut candidate = Self::executable(source, node);
         candidate.script = Some(script.path.clone());
@@ -71,7 +72,7 @@ impl Candidate {
     }
 
     pub(super) fn is_unchanged(&self) -> bool {
-        self.files.iter().all(|file| Identity::of(&file.path) == file.identity)
+        self.files.iter().all(|file| FileIdentity::of(&file.path) == file.identity)
     }
 
     pub(super) fn spawn(&self, arguments: &[&str], env: &Environment) -> Result<Child, SpawnError> {

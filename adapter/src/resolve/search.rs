@@ -1,4 +1,5 @@
 use std::{
+    collections::BTreeMap,
     path::{Path, PathBuf},
     sync::Arc,
 };
@@ -6,25 +7,26 @@ use std::{
 use process_boundary::{Bounds, NodeError, Stop};
 
 use super::{
-    OVERRIDE_VARIABLE, Resolver, Route,
-    flight::Controls,
+    Evidence, OVERRIDE_VARIABLE, Resolver, Route,
     launcher::Launcher,
     probe::probe,
     route::{Candidate, Source},
+    shared::SearchControls,
 };
 use crate::{
     Error,
     ErrorCode::{self, RuntimeAcquisitionFailed, RuntimeUnavailable},
-    host::Place,
+    config::Location,
     npm::{self, Acquired},
 };
 
 const MAX_OVERRIDE_BYTES: usize = 4_096;
 
-/// The story of one search for Core.
+/// What one search for Core tried, and what it chose.
 #[derive(Clone)]
 pub struct Diagnosis {
     pub(super) misses: Vec<(Source, Error)>,
+    pub(super) evidence: BTreeMap<Source, Evidence>,
     pub(super) outcome: Result<Arc<Route>, Error>,
 }
 
@@ -32,6 +34,11 @@ impl Diagnosis {
     /// Each source that gave no Core, in order, with the reason.
     pub fn misses(&self) -> &[(Source, Error)] {
         &self.misses
+    }
+
+    /// What was seen of `source`, if the search got that far.
+    pub fn evidence(&self, source: Source) -> Option<&Evidence> {
+        self.evidence.get(&source)
     }
 
     /// The chosen source with its executable or launcher script, or the error that a call gets.
@@ -42,86 +49,99 @@ impl Diagnosis {
 
 pub(super) struct Search<'a> {
     resolver: &'a Resolver,
-    controls: &'a Controls,
-    /// Asked for at most once.
+    controls: &'a SearchControls,
+    /// Node is looked for at most once.
     node: Option<Result<PathBuf, Error>>,
 }
 
 impl<'a> Search<'a> {
-    pub(super) fn new(resolver: &'a Resolver, controls: &'a Controls) -> Self {
+    pub(super) fn new(resolver: &'a Resolver, controls: &'a SearchControls) -> Self {
         Self { resolver, controls, node: None }
     }
 
-    /// Tries each source in turn. One that has stopped working fails its probe, and so gives way.
+    /// Tries each source in turn, until one passes the probe.
     pub(super) async fn run(mut self) -> Diagnosis {
-        let mut misses = Vec::new();
+        let (mut misses, mut evidence) = (Vec::new(), BTreeMap::new());
         for source in Source::ALL {
-            match self.attempt(source).await {
-                Ok(route) => return Diagnosis { misses, outcome: Ok(Arc::new(route)) },
+            match self.attempt(source, evidence.entry(source).or_default()).await {
+                Ok(route) => return Diagnosis { misses, evidence, outcome: Ok(Arc::new(route)) },
                 Err(error) => {
                     misses.push((source, error.clone()));
                     if ends_the_search(source, &error) {
-                        return Diagnosis { misses, outcome: Err(error) };
+                        return Diagnosis { misses, evidence, outcome: Err(error) };
                     }
                 }
             }
         }
-        Diagnosis { misses, outcome: Err(RuntimeUnavailable.into()) }
+        // A launcher that gave its reason is the nearest thing to a Core that was found.
+        let refusal = evidence.values().rfind(|seen| seen.launcher_code().is_some());
+        let error = refusal.map_or(RuntimeUnavailable.into(), |seen| {
+            RuntimeUnavailable.because(seen.explanation())
+        });
+        Diagnosis { misses, evidence, outcome: Err(error) }
     }
 
-    async fn attempt(&mut self, source: Source) -> Result<Route, Error> {
-        let Resolver { host, environment, .. } = self.resolver;
+    async fn attempt(&mut self, source: Source, evidence: &mut Evidence) -> Result<Route, Error> {
+        let Resolver { config, environment, .. } = self.resolver;
         let candidate = match source {
             Source::Explicit => Candidate::executable(source, self.explicit()?),
             Source::Path => {
-                let found = environment.find_program(&host.release.launcher.executable);
+                let found = environment.find_program(&config.release.launcher.executable);
                 let none = RuntimeUnavailable.because("PATH holds no executable `career`.");
                 Candidate::executable(source, found.ok_or(none)?)
             }
             Source::PackageLocal => {
-                let launcher = Launcher::package_local(&host.package_root, &host.release)?;
+                let launcher =
+                    Launcher::package_local(&config.package_root, &config.release, evidence)?;
                 launcher.run_by(self.node().await?, source)
             }
-            Source::Acquired => return self.acquired().await,
+            Source::Acquired => return self.acquired(evidence).await,
         };
-        self.probe(candidate).await
+        probe(candidate, self.resolver, self.controls, evidence).await
     }
 
     fn explicit(&self) -> Result<PathBuf, Error> {
-        let Resolver { host, environment, .. } = self.resolver;
-        let path = host.executable.as_deref().or(environment.get(OVERRIDE_VARIABLE).map(Path::new));
+        let Resolver { config, environment, .. } = self.resolver;
+        let path =
+            config.executable.as_deref().or(environment.get(OVERRIDE_VARIABLE).map(Path::new));
         let path = path.ok_or(RuntimeUnavailable.because("CAREER_CLI_PATH is not set."))?;
         let valid = path.is_absolute() && path.as_os_str().len() <= MAX_OVERRIDE_BYTES;
         valid.then(|| path.to_owned()).ok_or(ErrorCode::InvalidExecutableOverride.into())
     }
 
-    async fn acquired(&mut self) -> Result<Route, Error> {
-        let acquired = self.acquire().await?;
-        let node = self.node().await?;
-        let route = match Launcher::inspect(&acquired.package, &self.resolver.host.release) {
-            Ok(launcher) => self.probe(launcher.run_by(node, Source::Acquired)).await,
-            Err(flaw) => Err(RuntimeAcquisitionFailed.because(flaw)),
-        };
-        route.inspect_err(|error| {
-            if matches!(error.code(), RuntimeAcquisitionFailed | ErrorCode::ManagedContractInvalid)
-            {
-                acquired.discard();
+    /// An install that fails is discarded. If it came from the cache, one fresh install is tried.
+    async fn acquired(&mut self, evidence: &mut Evidence) -> Result<Route, Error> {
+        let mut may_retry = true;
+        loop {
+            let (acquired, node) = (self.acquire().await?, self.node().await?);
+            let release = &self.resolver.config.release;
+            let route = match Launcher::inspect(&acquired.package, release, evidence) {
+                Ok(launcher) => {
+                    let candidate = launcher.run_by(node, Source::Acquired);
+                    probe(candidate, self.resolver, self.controls, evidence).await
+                }
+                Err(message) => Err(RuntimeAcquisitionFailed.because(message)),
+            };
+            let code = route.as_ref().err().map(Error::code);
+            if !matches!(code, Some(RuntimeAcquisitionFailed | ErrorCode::ManagedContractInvalid)) {
+                return route;
             }
-        })
+            acquired.discard();
+            if !(acquired.was_cached && may_retry) {
+                return route;
+            }
+            (may_retry, *evidence) = (false, Evidence::default());
+        }
     }
 
     pub(super) async fn acquire(&mut self) -> Result<Acquired, Error> {
-        let Resolver { host, environment, .. } = self.resolver;
+        let Resolver { config, environment, .. } = self.resolver;
         if environment.get("PI_OFFLINE").is_some_and(|value| value == "1") {
             return Err(RuntimeUnavailable.because("PI_OFFLINE=1 rules out acquisition."));
         }
         let node = self.node().await?;
-        self.controls.stop_the_clock();
-        npm::acquire(&node, host, environment, &self.controls.cancel).await
-    }
-
-    async fn probe(&self, candidate: Candidate) -> Result<Route, Error> {
-        probe(candidate, self.resolver, self.controls).await
+        self.controls.pause_timeouts();
+        npm::acquire(&node, config, environment, &self.controls.cancel).await
     }
 
     async fn node(&mut self) -> Result<PathBuf, Error> {
@@ -134,11 +154,11 @@ impl<'a> Search<'a> {
 
     async fn find_node(&self) -> Result<PathBuf, Error> {
         let none = RuntimeUnavailable.because("No working Node was found to run the launcher.");
-        match &self.resolver.host.node {
-            Place::At(node) => dunce::canonicalize(node).map_err(|_| none),
-            Place::Nowhere => Err(none),
-            Place::Search => {
-                self.controls.restart_the_clock();
+        match &self.resolver.config.node {
+            Location::At(node) => dunce::canonicalize(node).map_err(|_| none),
+            Location::Nowhere => Err(none),
+            Location::Search => {
+                self.controls.restart_timeouts();
                 let environment = &self.resolver.child_environment;
                 let bounds = Bounds::within(npm::TIMEOUT);
                 let node = process_boundary::real_node(environment, bounds, &self.controls.cancel);

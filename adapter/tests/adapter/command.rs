@@ -125,6 +125,44 @@ async fn doctor_explains_each_route() {
     assert!(passed.ends_with(&format!("{:?} passed the probe.\n", world.core)), "{passed}");
 }
 
+#[test_support::test]
+async fn doctor_shows_the_path_and_the_version_that_it_found() {
+    let world = World::honest();
+    let newest = career_adapter::Release::newest().version.to_string();
+    let report = |arguments| {
+        String::from_utf8(run(&world, arguments, "").code(1).get_output().stdout.clone())
+    };
+    let found = report(&["doctor", "--release", &newest]).unwrap();
+    let version = &world.stage.release().version;
+    for detail in [format!("path: {:?}\n", world.core), format!("version: {version}\n")] {
+        assert!(found.contains(&detail), "{found}");
+    }
+}
+
+#[test_support::test]
+async fn a_registry_that_is_no_url_is_refused_without_being_shown() {
+    let registry = format!("https://ann:{CANARY}/x@mirror.example");
+    let run = run(&World::honest(), &["doctor", "--registry", &registry], "").code(2);
+    let said = String::from_utf8_lossy(&run.get_output().stderr);
+    assert!(said.contains("--registry") && !said.contains(CANARY), "{said}");
+}
+
+#[cfg(target_os = "linux")]
+#[test_support::test]
+async fn output_that_is_lost_is_a_failure() {
+    use std::fs::File;
+
+    let world = World::honest();
+    for arguments in [&["call", "core.capabilities"][..], &["doctor"], &["--help"], &["-V"]] {
+        let full = File::options().write(true).open("/dev/full").unwrap();
+        let output = world.command(arguments).stdout(full).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains("No space left"), "{output:?}");
+        assert_eq!(output.status.code(), Some(1));
+    }
+    let read_only = File::open("/dev/null").unwrap();
+    Assert::new(world.command(&["doctor"]).stdout(read_only).output().unwrap()).code(1);
+}
+
 #[cfg(unix)]
 #[test_support::test]
 async fn signals_end_the_children() {

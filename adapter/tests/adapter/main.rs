@@ -6,7 +6,11 @@ mod builder;
 mod command;
 mod dropping;
 mod footprint;
+#[cfg(unix)]
+mod inheritance;
 mod oracle;
+#[cfg(unix)]
+mod os;
 mod privacy;
 mod properties;
 mod real;
@@ -27,5 +31,7 @@ fn main() -> ExitCode {
         soak::run(300).unwrap();
         return ExitCode::SUCCESS;
     }
+    #[cfg(unix)]
+    inheritance::be_a_host_if_asked();
     test_support::run_tests()
 }

@@ -3,7 +3,7 @@
 use std::{env, fs, process, thread};
 
 use assert_cmd::Command;
-use career_adapter::{Environment, Release};
+use career_adapter::{CancellationToken, Career, Environment, Release};
 use serde_json::{Value, json};
 use test_support::Registry;
 
@@ -42,8 +42,16 @@ impl Network {
         let native = release.platform_packages().next().unwrap();
         let manifest = json!({ "name": native, "version": release.version, "core": world.core });
         world.write("native/package.json", manifest.to_string());
+        fake_career::set_executable(&world.write("native/career", ""), true).unwrap();
+        // It refuses the same two installs as the real launcher does, with the same codes.
         let script = format!(
             "#!/usr/bin/env node
+            const refuse = (code) => {{ console.error(`[CAREER_NPM_${{code}}]`); process.exit(1); }};
+            let binary;
+            try {{ binary = require.resolve('{native}/career'); }}
+            catch {{ refuse('PLATFORM_PACKAGE_MISSING'); }}
+            const mode = require('fs').statSync(binary).mode & 0o7777;
+            if (process.platform !== 'win32' && mode !== 0o755) refuse('BINARY_MODE_MISMATCH');
             const {{ core }} = require('{native}/package.json');
             const run = require('child_process').spawnSync;
             process.exitCode = run(core, process.argv.slice(2), {{ stdio: 'inherit' }}).status;"
@@ -77,10 +85,10 @@ impl Network {
         ]
     }
 
-    fn command(&self, registry: &Registry) -> process::Command {
+    fn command(&self, registry: &str) -> process::Command {
         let node = Environment::of_this_process().find_program("node").expect("Node is on PATH");
         let home = self.world.at(HOME);
-        let mut command = self.world.command(&["call", ANALYZE, "--registry", registry.url()]);
+        let mut command = self.world.command(&["call", ANALYZE, "--registry", registry]);
         command.env_remove("PI_OFFLINE").env("PATH", node.parent().unwrap()).current_dir(&home);
         command.envs(["HOME", "USERPROFILE", "LOCALAPPDATA"].map(|name| (name, &home)));
         command.env("npm_config_globalconfig", self.world.at("global.npmrc"));
@@ -92,9 +100,21 @@ impl Network {
     }
 
     fn call(&self, registry: &Registry) -> assert_cmd::assert::Assert {
-        let run = Command::from_std(self.command(registry)).write_stdin(RESUME).assert();
+        let run = Command::from_std(self.command(registry.url())).write_stdin(RESUME).assert();
         assert_eq!(self.decoy.requests(), [""; 0]);
         run
+    }
+
+    /// Looks through npm's cache and logs, and the journal of what Core was given.
+    fn assert_no_file_holds(&self, secret: &str) {
+        let files = walkdir::WalkDir::new(self.world.stage.root()).into_iter().flatten();
+        // The fake Core is this very executable, which holds the secret as a constant.
+        for file in
+            files.filter(|file| file.file_type().is_file() && file.path() != self.world.core)
+        {
+            let content = fs::read(file.path()).unwrap();
+            assert!(!String::from_utf8_lossy(&content).contains(secret), "{file:?}");
+        }
     }
 
     /// How many packages were downloaded.
@@ -141,7 +161,6 @@ async fn npm_acquires_again_after_its_install_is_damaged() {
     let mut files = files.map(walkdir::DirEntry::into_path);
     fs::write(files.find(|path| path.ends_with(script) && cached(path)).unwrap(), "(").unwrap();
 
-    network.call(&network.mirror).code(1);
     network.call(&network.mirror).success();
     assert_eq!(network.downloads(), 4);
 }
@@ -152,4 +171,76 @@ async fn a_package_that_the_mirror_lacks_fails_the_acquisition() {
     let run = Network::new().call(&Registry::serve(&[]).unwrap()).code(1);
     let error: Value = serde_json::from_slice(&run.get_output().stderr).unwrap();
     assert_eq!(error["code"], "runtime_acquisition_failed");
+    assert!(error["message"].to_string().contains("does not have this release"), "{error}");
+}
+
+#[cfg(unix)]
+#[test_support::test]
+#[ignore = "needs Node and npm"]
+async fn npm_acquires_from_a_mirror_that_wants_a_token_under_any_umask() {
+    const TOKEN: &str = "t0ken-7f3a=/+";
+    for umask in [0o022, 0o002, 0o027, 0o077] {
+        let network = Network::new();
+        network.mirror.require_authorization(&format!("Bearer {TOKEN}"));
+        let mut command = network.command(network.mirror.url());
+        crate::os::with_umask(command.env(career_adapter::Mirror::TOKEN_VARIABLE, TOKEN), umask);
+        Command::from_std(command).write_stdin(RESUME).assert().success().stderr("");
+        assert_eq!((network.world.readers().len(), network.downloads()), (1, 2));
+        network.assert_no_file_holds(TOKEN);
+    }
+}
+
+#[cfg(unix)]
+#[test_support::test]
+#[ignore = "needs Node and npm"]
+async fn a_binary_that_was_packed_with_the_wrong_mode_is_not_mended() {
+    let network = Network::new();
+    fake_career::set_executable(&network.world.at("native/career"), false).unwrap();
+    network.mirror.publish(&network.world.at("native")).unwrap();
+    let mut command = network.command(network.mirror.url());
+    crate::os::with_umask(&mut command, 0o002);
+    let run = Command::from_std(command).write_stdin(RESUME).assert().code(1);
+    assert!(stderr(&run).contains("mode 0755"), "{run}");
+}
+
+#[test_support::test]
+#[ignore = "needs Node and npm"]
+async fn a_missing_or_wrong_login_is_named_and_a_password_in_the_url_works() {
+    let network = Network::new();
+    network.mirror.require_authorization("Basic YW5uOnBhc3NAd29yZA==");
+    let call = |login: &str| {
+        let url = network.mirror.url().replace("//", &format!("//{login}"));
+        Command::from_std(network.command(&url)).write_stdin(RESUME).assert()
+    };
+    assert!(stderr(&call("").code(1)).contains("wants a login"));
+    let refused = stderr(&call("ann:mistyped@").code(1));
+    assert!(refused.contains("refused the login") && !refused.contains("mistyped"), "{refused}");
+    call("ann:pass%40word@").success();
+    network.assert_no_file_holds("pass%40word");
+    network.assert_no_file_holds("YW5uOnBhc3NAd29yZA");
+}
+
+#[test_support::test]
+#[ignore = "needs Node and npm"]
+async fn an_install_without_its_native_package_is_replaced_once_the_mirror_has_it() {
+    let network = Network::new();
+    let release = network.world.stage.release();
+    let launcher = network.world.at("source/node_modules").join(&release.launcher.package);
+    let mirror = Registry::serve(&[&launcher]).unwrap();
+    assert!(stderr(&network.call(&mirror).code(1)).contains("native package"));
+
+    let command = network.command(mirror.url());
+    let variables = command.get_envs().filter_map(|(name, value)| Some((name, value?)));
+    let career = Career::builder().environment(variables.collect()).registry(mirror.url()).build();
+    let has_native_package = async || {
+        let launcher = career.acquire(CancellationToken::new()).await.unwrap();
+        launcher.join("../..").join(release.platform_packages().next().unwrap()).exists()
+    };
+    assert!(!has_native_package().await);
+    mirror.publish(&network.world.at("native")).unwrap();
+    assert!(has_native_package().await);
+}
+
+fn stderr(run: &assert_cmd::assert::Assert) -> String {
+    String::from_utf8_lossy(&run.get_output().stderr).into_owned()
 }

@@ -21,6 +21,17 @@ async fn the_deadline_is_absolute() {
 }
 
 #[test_support::test]
+async fn a_child_that_has_finished_is_never_late() {
+    let world = World::new([Action::Stdout("done".into())]);
+    let mut child = world.spawn();
+    while child.is_running() {
+        time::sleep(Duration::from_millis(1)).await;
+    }
+    let outcome = child.run(b"", Bounds::within(Duration::ZERO), &CancellationToken::new()).await;
+    assert_eq!((outcome.ending, &outcome.stdout[..]), (Ending::Exited(0), &b"done"[..]));
+}
+
+#[test_support::test]
 async fn an_endless_timeout_never_passes() {
     let outcome = World::new([]).run(b"", Bounds::within(Duration::MAX).grace(Duration::MAX)).await;
     assert_eq!(outcome.ending, Ending::Exited(0));

@@ -55,3 +55,18 @@ async fn a_missing_file_is_told_from_one_that_cannot_run() {
         assert!(matches!(Program::new(&text).spawn(), Err(SpawnError::NotExecutable(_))));
     }
 }
+
+#[cfg(unix)]
+#[test_support::test]
+async fn the_hosts_descriptors_stay_with_the_host_and_stay_inheritable() {
+    use std::os::fd::AsRawFd;
+
+    use rustix::io::{FdFlags, fcntl_dupfd_cloexec, fcntl_setfd};
+
+    let open = fcntl_dupfd_cloexec(fs::File::open("/dev/null").unwrap(), 200).unwrap();
+    fcntl_setfd(&open, FdFlags::empty()).unwrap();
+    let is_open = ["-c".to_owned(), format!("test -e /dev/fd/{}", open.as_raw_fd())];
+    let ours = Program::new("/bin/sh").args(&is_open).spawn().unwrap();
+    assert_eq!(ours.run(b"", ample(), &CancellationToken::new()).await.ending, Ending::Exited(1));
+    assert!(std::process::Command::new("/bin/sh").args(is_open).status().unwrap().success());
+}

@@ -13,7 +13,7 @@ use self::windows as system;
 pub use system::set_executable;
 pub(crate) use system::{
     PIPE_BYTES, POLITE_STOP, bytes_waiting_on_stdin, close, die, keep_streams_from_children,
-    leave_the_group, mode, node_prefix, unbuffered_stdin,
+    leave_the_group, mode, node_prefix, set_mode, unbuffered_stdin,
 };
 
 use std::{env, io, path::PathBuf};

@@ -60,6 +60,10 @@ pub fn set_executable(path: &Path, executable: bool) -> io::Result<()> {
     fs::set_permissions(path, Permissions::from_mode(if executable { 0o755 } else { 0o644 }))
 }
 
+pub(crate) fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
+    fs::set_permissions(path, Permissions::from_mode(mode))
+}
+
 pub(crate) fn mode(file: &fs::Metadata) -> Option<u32> {
     Some(file.permissions().mode() & 0o7777)
 }

@@ -86,6 +86,10 @@ pub(crate) fn node_prefix(node: &Path) -> &Path {
     node.parent().unwrap_or(node)
 }
 
+pub(crate) fn set_mode(_: &Path, _: u32) -> io::Result<()> {
+    Ok(())
+}
+
 pub(crate) fn mode(_: &std::fs::Metadata) -> Option<u32> {
     None
 }

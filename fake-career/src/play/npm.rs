@@ -7,10 +7,10 @@ use std::{
 
 use career_matrix::Release;
 
-use crate::{ProcessOutput, journal::NpmSettings};
+use crate::{ProcessOutput, journal::NpmSettings, os};
 
 /// Flags whose value may be the next argument.
-const VALUED: [&str; 11] = [
+const VALUED: [&str; 12] = [
     "cache",
     "call",
     "globalconfig",
@@ -21,6 +21,7 @@ const VALUED: [&str; 11] = [
     "prefix",
     "registry",
     "script-shell",
+    "umask",
     "userconfig",
 ];
 
@@ -93,9 +94,33 @@ impl Npm {
         // npm downloads nothing when the surrounding project already has the package.
         let own = self.project.join("node_modules");
         let modules = if own.join(&release.launcher.package).exists() { &own } else { supplies };
+        if modules == supplies {
+            self.apply_umask(supplies, release);
+        }
         let inherited = env::var_os("PATH").unwrap_or_default();
         let entries = [modules.join(".bin")].into_iter().chain(env::split_paths(&inherited));
         ProcessOutput::line(env::join_paths(entries).unwrap_or_default().display())
+    }
+
+    /// npm unpacks a binary of mode 0755 as 0777, less the process's umask and its own `umask`
+    /// setting. It installs only once, so the folder that shows the umask also marks that as done.
+    fn apply_umask(&self, supplies: &Path, release: &Release) {
+        let mode = |path: &Path| os::mode(&fs::symlink_metadata(path).ok()?);
+        let marker = supplies.join(".installed");
+        let Some(allowed) = fs::create_dir(&marker).ok().and_then(|()| mode(&marker)) else {
+            return;
+        };
+        // npm reads the setting as octal only if it starts with a zero.
+        let setting = self.get("umask").and_then(|text| match text.strip_prefix('0') {
+            Some(octal) => u32::from_str_radix(octal.trim_start_matches('o'), 8).ok(),
+            None => text.parse().ok(),
+        });
+        for package in release.platform_packages() {
+            let binary = supplies.join(package).join(&release.launcher.executable);
+            if mode(&binary) == Some(0o755) {
+                let _ = os::set_mode(&binary, allowed & 0o777 & !setting.unwrap_or(0));
+            }
+        }
     }
 
     fn get(&self, key: &str) -> Option<&str> {

@@ -8,49 +8,49 @@ use tokio::{
 };
 
 use super::Diagnosis;
-use crate::{CancellationToken, ErrorCode, request::Patience};
+use crate::{CancellationToken, ErrorCode, request::WaitLimits};
 
 /// One search that any number of callers wait for, each with its own deadline.
 ///
 /// No task is spawned: whoever waits drives it. It runs for as long as anyone is waiting, and the
 /// last to give up ends it.
-pub(super) struct Flight {
+pub(super) struct SharedSearch {
     search: Shared<BoxFuture<'static, Diagnosis>>,
-    controls: Controls,
+    controls: SearchControls,
     runtime: runtime::Id,
 }
 
 /// What a search shares with those who wait for it.
 #[derive(Clone, Default)]
-pub(super) struct Controls {
+pub(super) struct SearchControls {
     pub(super) cancel: CancellationToken,
     /// Whether the callers' timeouts apply. Every change starts them afresh.
     clock: watch::Sender<bool>,
 }
 
-impl Controls {
+impl SearchControls {
     /// For a search that nobody else waits for.
     pub(super) fn cancelled_by(cancel: CancellationToken) -> Self {
         Self { cancel, ..Self::default() }
     }
 
     /// Gives the next step a whole timeout of its own.
-    pub(super) fn restart_the_clock(&self) {
+    pub(super) fn restart_timeouts(&self) {
         self.clock.send_replace(true);
     }
 
     /// Frees the next step from the callers' timeouts.
-    pub(super) fn stop_the_clock(&self) {
+    pub(super) fn pause_timeouts(&self) {
         self.clock.send_replace(false);
     }
 }
 
-impl Flight {
-    pub(super) fn new<F>(search: impl FnOnce(Controls) -> F) -> Arc<Self>
+impl SharedSearch {
+    pub(super) fn new<F>(search: impl FnOnce(SearchControls) -> F) -> Arc<Self>
     where
         F: Future<Output = Diagnosis> + Send + 'static,
     {
-        let controls = Controls::default();
+        let controls = SearchControls::default();
         let search = search(controls.clone()).boxed().shared();
         Arc::new(Self { search, controls, runtime: Handle::current().id() })
     }
@@ -60,27 +60,27 @@ impl Flight {
         self.search.peek().is_none() && self.runtime == Handle::current().id()
     }
 
-    pub(super) async fn wait(self: Arc<Self>, patience: &Patience) -> Diagnosis {
+    pub(super) async fn wait(self: Arc<Self>, wait: &WaitLimits) -> Diagnosis {
         let mut clock = self.controls.clock.subscribe();
         let code = loop {
             let timed = *clock.borrow_and_update();
             tokio::select! {
                 biased;
-                () = patience.cancel.cancelled() => break ErrorCode::Cancelled,
+                () = wait.cancel.cancelled() => break ErrorCode::Cancelled,
                 diagnosis = self.search.clone() => return diagnosis,
                 _ = clock.changed() => {}
-                () = sleep(patience.timeout), if timed => break ErrorCode::Timeout,
+                () = sleep(wait.timeout), if timed => break ErrorCode::Timeout,
             }
         };
-        let mut misses = Vec::new();
+        let (mut misses, mut evidence) = Default::default();
         if let Some(Self { search, controls, .. }) = Arc::into_inner(self) {
             controls.cancel.cancel();
-            misses = search.await.misses;
+            Diagnosis { misses, evidence, .. } = search.await;
             // The search knows only that it was cancelled, not that we ran out of time.
             let cut_short =
                 misses.iter_mut().filter(|(_, error)| error.code() == ErrorCode::Cancelled);
             cut_short.for_each(|(_, error)| *error = code.into());
         }
-        Diagnosis { misses, outcome: Err(code.into()) }
+        Diagnosis { misses, evidence, outcome: Err(code.into()) }
     }
 }

@@ -6,11 +6,11 @@ use crate::{CancellationToken, Environment, Error, ErrorCode, InvalidMirror, Mir
 
 /// What the host has chosen, apart from its environment.
 #[derive(Clone)]
-pub(crate) struct Host {
+pub(crate) struct Config {
     pub(crate) release: Release,
     pub(crate) executable: Option<PathBuf>,
-    pub(crate) node: Place,
-    pub(crate) package_root: Place,
+    pub(crate) node: Location,
+    pub(crate) package_root: Location,
     pub(crate) mirror: Option<Result<Mirror, InvalidMirror>>,
     pub(crate) extra_variables: Vec<OsString>,
     pub(crate) slots: Arc<Semaphore>,
@@ -18,13 +18,13 @@ pub(crate) struct Host {
 
 /// Where something is that the adapter can also look for.
 #[derive(Clone)]
-pub(crate) enum Place {
+pub(crate) enum Location {
     Search,
     At(PathBuf),
     Nowhere,
 }
 
-impl Host {
+impl Config {
     /// The part of `environment` that a child may see.
     pub(crate) fn child_environment(&self, environment: &Environment) -> Environment {
         let usual = [Environment::SYSTEM, Environment::LOCALE, Environment::VERSION_MANAGERS];
