@@ -1,0 +1,38 @@
+//! Turns the [`Output`] of a Core that ended by itself into a result or an error.
+
+mod envelope;
+mod framing;
+
+pub(crate) use self::envelope::Envelope;
+use crate::error::{Code, Error, Result};
+use crate::process::Output;
+use crate::release::Release;
+use crate::request::Mode;
+
+/// Applies the contract's rules in their order of precedence.
+pub(crate) fn judge(output: Output, mode: Mode, release: &Release) -> Result<String> {
+    let status = output.status.code().ok_or(Code::ProcessSignalled)?;
+    let (stdout, stderr) = (decode(output.stdout)?, decode(output.stderr)?);
+    if status != 0 {
+        return Err(failure(status, &stdout, &stderr, release));
+    }
+    if !output.took_whole_input {
+        return Err(Code::ProcessIoFailure.into());
+    }
+    if !stderr.is_empty() {
+        return Err(Code::UnexpectedStderr.into());
+    }
+    framing::result(stdout, mode)
+}
+
+fn decode(bytes: Vec<u8>) -> Result<String> {
+    Ok(String::from_utf8(bytes).map_err(|_| Code::MalformedResult)?)
+}
+
+fn failure(status: i32, stdout: &str, stderr: &str, release: &Release) -> Error {
+    let may_have_envelope = (2..=6).contains(&status) && stdout.trim_ascii().is_empty();
+    match Envelope::parse(stderr, release) {
+        Some(envelope) if may_have_envelope => envelope.into(),
+        _ => Code::CliFailure.into(),
+    }
+}

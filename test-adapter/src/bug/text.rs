@@ -1,0 +1,32 @@
+//! Faulty code that reads or changes text as some language's library does.
+
+use std::fmt;
+
+use serde::Deserializer;
+use serde::de::{MapAccess, Visitor};
+use serde_json::{Map, Value};
+
+/// Reads an object as Go's `encoding/json` fills a struct: a key sets the field of `fields` that it
+/// matches in any letter case, and a later key wins.
+pub(crate) fn fields_in_any_case(text: &str, fields: &Value) -> Option<Value> {
+    struct AnyCase<'a>(&'a Map<String, Value>);
+
+    impl<'de> Visitor<'de> for AnyCase<'_> {
+        type Value = Value;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("an object")
+        }
+
+        fn visit_map<A: MapAccess<'de>>(self, mut members: A) -> Result<Value, A::Error> {
+            let mut object = Map::new();
+            while let Some((key, value)) = members.next_entry::<String, Value>()? {
+                let field = self.0.keys().find(|field| field.eq_ignore_ascii_case(&key));
+                object.insert(field.cloned().unwrap_or(key), value);
+            }
+            Ok(object.into())
+        }
+    }
+
+    serde_json::Deserializer::from_str(text).deserialize_map(AnyCase(fields.as_object()?)).ok()
+}

@@ -1,0 +1,22 @@
+//! Compares a Core's catalog with the release's.
+
+use serde_json::{Value, json};
+
+use crate::release::Release;
+
+/// Whether `catalog` is the release's in every member, with its descriptors in any order.
+pub(super) fn matches(catalog: Value, release: &Release) -> bool {
+    let expected = json!({
+        "schema_version": "career.operation_catalog.v1",
+        "core_version": release.version,
+        "operations": release.operations,
+    });
+    in_order(catalog) == in_order(expected)
+}
+
+fn in_order(mut catalog: Value) -> Value {
+    if let Some(Value::Array(descriptors)) = catalog.get_mut("operations") {
+        descriptors.sort_by(|a, b| a["operation_id"].as_str().cmp(&b["operation_id"].as_str()));
+    }
+    catalog
+}
