@@ -36,6 +36,9 @@ mod tool;
 
 pub use error::{Error, Refusal};
 pub use handle::Handle;
-pub use library::{Cause, Document, Files, Format, Library, Listing, Notice, Scan};
+pub use library::{
+    Cause, Document, Edit, Files, Format, Library, Listing, Notice, Original, Scan, VARIANT_MARK,
+    mark_path,
+};
 pub use session::{Application, Persistence, Session, Settings};
 pub use tool::Tool;

@@ -11,7 +11,7 @@ const AMBIGUOUS_SHOWN: usize = 5;
 /// The one file with this handle or name, or else the one resume whose name or label holds it.
 pub(super) async fn find(library: &Library, wanted: &str) -> Result<PathBuf> {
     let needle = wanted.to_lowercase();
-    let mut files = library.files().await;
+    let mut files = library.files().await?;
     let exact = files
         .found
         .iter()
@@ -23,8 +23,10 @@ pub(super) async fn find(library: &Library, wanted: &str) -> Result<PathBuf> {
     let is_named = |path: &Path| name(path).contains(&needle);
     // Only Markdown has a label that its name does not give, so no other file need be read.
     let is_markdown = |path: &Path| matches!(Format::of(path), Ok(Some(Format::Markdown)));
-    files.found.retain(|(_, path)| is_named(path) || is_markdown(path));
-    let Scan { mut resumes, notices } = library.list(files).await;
+    // Equal labels are told apart by the file's name.
+    let is_in_label = |path: &Path| needle.contains(&name(path));
+    files.found.retain(|(_, path)| is_named(path) || is_markdown(path) || is_in_label(path));
+    let Scan { mut resumes, notices } = library.list(files).await?;
     resumes.retain(|it| is_named(&it.path) || it.label.to_lowercase().contains(&needle));
     match &resumes[..] {
         [only] => Ok(only.path.clone()),

@@ -23,7 +23,7 @@ pub(super) struct Listed {
 
 impl List {
     pub(super) async fn run(self) -> Result<Listed> {
-        Ok(Listed { scan: self.library.open()?.scan().await })
+        Ok(Listed { scan: self.library.open()?.scan().await? })
     }
 }
 

@@ -11,7 +11,7 @@ mod library;
 mod os;
 mod output;
 mod rank;
-mod read_pdf;
+mod reader;
 mod serve;
 mod setup;
 mod sources;
@@ -24,7 +24,7 @@ use anyhow::{Context, Result};
 use cap::Cap;
 use clap::{Parser, Subcommand};
 
-use crate::library::pdf_protocol;
+use crate::library::{extract, reader_protocol};
 use output::Style;
 
 /// Career Core for agents, and for the people whose resumes they work on
@@ -54,15 +54,19 @@ enum Command {
     Match(rank::Rank),
     /// Print a prompt that puts an agent to work on a resume. Sends nothing
     Workbench(workbench::Workbench),
-    #[command(name = pdf_protocol::SUBCOMMAND, hide = true)]
+    #[command(name = reader_protocol::READ_PDF, hide = true)]
     ReadPdf,
+    #[command(name = reader_protocol::READ_DOCX, hide = true)]
+    ReadDocx,
 }
 
 /// Runs the program, whose global allocator is `heap`.
 pub fn main(heap: &Cap<System>) -> ExitCode {
     let Cli { command, json } = Cli::parse();
-    if matches!(command, Command::ReadPdf) {
-        return read_pdf::main(heap);
+    match command {
+        Command::ReadPdf => return reader::main(heap, extract::pdf::lines),
+        Command::ReadDocx => return reader::main(heap, extract::docx::lines),
+        _ => {}
     }
     let style = if json { Style::Json } else { Style::Text };
     until_interrupted(command.run(style)).map_or_else(
@@ -84,7 +88,7 @@ impl Command {
             Self::Analyze(analyze) => style.print(&analyze.run().await?),
             Self::Match(rank) => style.print(&rank.run().await?),
             Self::Workbench(workbench) => style.print(&workbench.run().await?),
-            Self::ReadPdf => unreachable!("it runs without a runtime"),
+            Self::ReadPdf | Self::ReadDocx => unreachable!("it runs without a runtime"),
         }
     }
 }

@@ -61,9 +61,10 @@ impl Rank {
     pub(super) async fn run(self) -> Result<Ranking> {
         let (library, career) = (self.library.open()?, self.core.career());
         // Checked first, or a flaw in the vacancy would be blamed on every resume.
-        let (checked, Files { found, mut notices }) =
+        let (checked, files) =
             tokio::join!(vacancy::check(&career, &self.vacancy), library.files());
         let (vacancy, _) = checked?;
+        let Files { found, mut notices } = files?;
 
         let mut ranking = Vec::with_capacity(found.len());
         let mut matches = stream::iter(found)

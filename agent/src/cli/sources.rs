@@ -13,7 +13,10 @@ use super::{
     config::{Config, ConfigFile},
     find::find,
 };
-use crate::{Application, Cause, Document, Library, Notice, library::canonical_root};
+use crate::{
+    Application, Cause, Document, Library, Notice,
+    library::{canonical_root, vacancy_from_stdin},
+};
 
 #[derive(Args)]
 pub(super) struct LibraryOptions {
@@ -57,13 +60,17 @@ impl LibraryOptions {
     }
 }
 
-/// A library whose PDFs this very program reads.
+/// A library whose PDF and Word files this program reads.
 pub(super) fn library(roots: impl IntoIterator<Item = PathBuf>) -> Result<Library> {
     let program = env::current_exe().context("cannot find this program's own path")?;
     Ok(Library::new(roots).pdf_reader(program))
 }
 
+/// The vacancy in a file, or on stdin if `path` is `-`.
 pub(super) async fn vacancy(path: &Path) -> Result<Document> {
+    if path == "-" {
+        return named(Path::new("stdin"), vacancy_from_stdin().await);
+    }
     named(path, library([])?.vacancy(path).await)
 }
 

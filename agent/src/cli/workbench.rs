@@ -137,9 +137,9 @@ impl Task {
 fn layout(format: Format) -> &'static str {
     match format {
         Format::Markdown | Format::Text => "Keep my headings, my order, and all else unchanged.",
-        Format::Pdf => {
-            "This text came out of a PDF whose layout you cannot see. Give me edits to make by \
-             hand in its source, and not a whole new document."
+        Format::Pdf | Format::Docx => {
+            "This text came out of a PDF or Word file whose layout you cannot see. Give me edits \
+             to make by hand in its source, and not a whole new document."
         }
     }
 }

@@ -1,12 +1,10 @@
-use std::{fmt, path::Path};
+use std::{fmt, path::Path, sync::Arc};
 
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
-use super::Cause;
+use super::{Cause, Format, Original, label, limits::MAX_CHARACTERS, markdown::PlainText};
 
-pub(super) const MAX_CHARACTERS: usize = 50_000;
-const MAX_LABEL_CHARACTERS: usize = 120;
 /// A heading further down names a section, not the resume.
 const TITLE_LINES: usize = 32;
 
@@ -19,53 +17,49 @@ pub struct Document {
     /// What Core is told to call it.
     #[serde(skip)]
     pub(crate) id: String,
-}
-
-/// The kinds of file that a library holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Format {
-    /// `.md`
-    Markdown,
-    /// `.txt`
-    Text,
-    /// `.pdf`
-    Pdf,
-}
-
-impl Format {
-    /// `None` if the name does not say. An error if it is that of a document which is not read.
-    pub(crate) fn of(path: &Path) -> Result<Option<Self>, Cause> {
-        match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("md") => Ok(Some(Self::Markdown)),
-            Some("txt") => Ok(Some(Self::Text)),
-            Some("pdf") => Ok(Some(Self::Pdf)),
-            Some("doc" | "docx" | "odt" | "pages" | "rtf" | "htm" | "html") => {
-                Err(Cause::OtherFormat)
-            }
-            _ => Ok(None),
-        }
-    }
+    /// The file's text with its markup, if it is Markdown.
+    #[serde(skip)]
+    markdown: Option<Arc<str>>,
 }
 
 impl Document {
-    /// A vacancy, labelled by its first line that is not blank.
+    /// A vacancy in plain text, labelled by its first line that is not blank.
     pub fn vacancy(text: impl Into<String>) -> Result<Self, Cause> {
-        let text = checked(text.into())?;
-        let first = filled_lines(&text).next().unwrap_or_default();
-        let label = label(heading(first).unwrap_or(first));
-        Ok(Self { label, format: Format::Text, id: hex::encode(Sha256::digest(&text)), text })
+        Self::vacancy_in(Format::Text, text.into())
     }
 
-    pub(super) fn resume(path: &Path, text: String) -> Result<Self, Cause> {
-        let text = checked(text)?;
-        let format = Format::of(path)?.unwrap_or(Format::Text);
-        let title = match format {
-            Format::Markdown => filled_lines(&text).take(TITLE_LINES).find_map(heading),
-            Format::Text | Format::Pdf => None,
-        };
+    pub(crate) fn vacancy_in(format: Format, text: String) -> Result<Self, Cause> {
+        let (vacancy, _) = Self::parse(format, text)?;
+        let first = filled_lines(&vacancy.text).next().unwrap_or_default();
+        let label = label(first.strip_prefix("# ").unwrap_or(first));
+        Ok(Self { label, id: hex::encode(Sha256::digest(&vacancy.text)), ..vacancy })
+    }
+
+    pub(super) fn resume(path: &Path, format: Format, text: String) -> Result<Self, Cause> {
+        let (resume, title_line) = Self::parse(format, text)?;
+        let lines = resume.text.lines().enumerate().filter(|(_, line)| !line.is_empty());
+        let title = lines.take(TITLE_LINES).find(|&(index, _)| Some(index) == title_line);
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        Ok(Self { label: label(title.unwrap_or(&stem)), format, id: resume_id(path), text })
+        let label = label(title.map_or(&stem, |(_, title)| title));
+        Ok(Self { label, id: resume_id(path), ..resume })
+    }
+
+    /// A document that has no label or id yet, and the index of its title's line.
+    fn parse(format: Format, mut source: String) -> Result<(Self, Option<usize>), Cause> {
+        if source.contains('\r') {
+            source = source.replace("\r\n", "\n").replace('\r', "\n");
+        }
+        let (PlainText { text, title_line }, markdown) = match format {
+            Format::Markdown => (PlainText::of(&source), Some(source.into())),
+            _ => (PlainText { text: source, title_line: None }, None),
+        };
+        if text.trim().is_empty() {
+            return Err(Cause::Blank);
+        }
+        if text.chars().count() > MAX_CHARACTERS {
+            return Err(Cause::TooLong);
+        }
+        Ok((Self { label: String::new(), format, text, id: String::new(), markdown }, title_line))
     }
 
     /// One short line that names it.
@@ -73,9 +67,14 @@ impl Document {
         &self.label
     }
 
-    /// Its text, with LF line endings.
+    /// The text that Core gets. It has LF line endings and no markup.
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// What is needed to make a variant of it, even after its file has changed.
+    pub fn original(&self) -> Original {
+        Original { format: self.format, markdown: self.markdown.clone() }
     }
 }
 
@@ -90,37 +89,8 @@ pub(super) fn resume_id(path: &Path) -> String {
     hex::encode(Sha256::digest(path.as_os_str().as_encoded_bytes()))
 }
 
-fn checked(mut text: String) -> Result<String, Cause> {
-    if text.contains('\r') {
-        text = text.replace("\r\n", "\n").replace('\r', "\n");
-    }
-    if text.trim().is_empty() {
-        Err(Cause::Blank)
-    } else if text.chars().count() > MAX_CHARACTERS {
-        Err(Cause::TooLong)
-    } else {
-        Ok(text)
-    }
-}
-
 fn filled_lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().map(str::trim).filter(|line| !line.is_empty())
-}
-
-/// The words of a level-one Markdown heading.
-fn heading(line: &str) -> Option<&str> {
-    let words = line.strip_prefix('#').filter(|rest| rest.starts_with(char::is_whitespace))?;
-    // Closing marks follow a space, which tells them from the end of "C#".
-    let unclosed = words.trim_end_matches('#');
-    let words = if unclosed.ends_with(char::is_whitespace) { unclosed } else { words };
-    Some(words.trim()).filter(|words| !words.is_empty())
-}
-
-/// Any text as one short line.
-pub(crate) fn label(line: &str) -> String {
-    let words = line.split(|c: char| c.is_whitespace() || c.is_control());
-    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-    words.join(" ").chars().take(MAX_LABEL_CHARACTERS).collect()
 }
 
 #[cfg(test)]
@@ -128,12 +98,15 @@ mod tests {
     use super::*;
 
     fn label_of(name: &str, text: &str) -> String {
-        Document::resume(Path::new(name), text.into()).unwrap().label
+        let path = Path::new(name);
+        Document::resume(path, Format::of(path).unwrap().unwrap(), text.into()).unwrap().label
     }
 
     #[test]
     fn a_markdown_resume_is_labelled_by_its_title() {
         assert_eq!(label_of("cv.md", "\n## Intro\n#  Ines \t Varga ##\ntext"), "Ines Varga");
+        assert_eq!(label_of("cv.md", "---\n# a: b\n---\n**Ines**\n===\n"), "Ines");
+        assert_eq!(label_of("cv.md", "<h1 align=center>Ines</h1>"), "Ines");
         assert_eq!(label_of("cv.MD", "# Ines, C#"), "Ines, C#");
         assert_eq!(label_of("cv.md", "# \u{1b}[31mInes"), "[31mInes");
         assert_eq!(label_of("cv.md", &format!("# {}", "é".repeat(200))), "é".repeat(120));

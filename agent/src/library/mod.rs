@@ -2,11 +2,20 @@
 //!
 //! A [`Library`] is a list of folders. [`Library::files`] walks them within fixed bounds and reads
 //! no resume; [`Library::resume`] reads one file; [`Library::scan`] does both and keeps only the
-//! labels. Whatever cannot be used is reported with its [`Cause`], and never stops the rest.
+//! labels. Whatever cannot be used is reported with its [`Cause`], and does not stop the rest.
+//! Only a shortage of descriptors, processes or memory does, because it would hide good resumes.
 
 mod cause;
 mod document;
-mod pdf;
+#[cfg(feature = "cli")]
+pub(crate) mod extract;
+mod format;
+mod label;
+mod limits;
+mod link;
+mod markdown;
+mod original;
+mod reader;
 mod sidecar;
 mod text;
 mod walk;
@@ -19,16 +28,19 @@ use std::{
     thread,
 };
 
-use futures_util::{StreamExt, stream};
+use futures_util::{StreamExt, TryStreamExt, stream};
 use serde::Serialize;
 
 pub use cause::{Cause, Notice};
-pub(crate) use document::label;
-pub use document::{Document, Format};
+pub use document::Document;
+pub use format::Format;
+pub(crate) use label::label;
+pub use original::{Edit, Original};
+pub use sidecar::{VARIANT_MARK, mark_path};
 pub use walk::Files;
 #[cfg(feature = "cli")]
 pub(crate) use {
-    cause::lossy, pdf::protocol as pdf_protocol, text::read_text, walk::canonical_root,
+    cause::lossy, reader::protocol as reader_protocol, text::read_text, walk::canonical_root,
 };
 
 use crate::Handle;
@@ -55,7 +67,7 @@ pub struct Scan {
 pub struct Listing {
     /// What an agent calls it.
     pub handle: Handle,
-    /// What a person calls it.
+    /// What a person calls it. No two resumes of one scan have the same label.
     pub label: String,
     /// The kind of file.
     pub format: Format,
@@ -65,76 +77,100 @@ pub struct Listing {
 }
 
 impl Library {
-    /// The library of these folders. It reads no PDF until it has a [reader](Self::pdf_reader).
+    /// The library of these folders. It needs a [reader](Self::pdf_reader) for PDF and Word files.
     pub fn new(roots: impl IntoIterator<Item = impl Into<PathBuf>>) -> Self {
         Self { roots: roots.into_iter().map(Into::into).collect(), pdf_reader: None }
     }
 
-    /// Reads each PDF in a bounded child process: the `career-agent` program at this path.
+    /// Reads each PDF and Word file in a child process: the `career-agent` program at this path.
     pub fn pdf_reader(self, career_agent: impl Into<PathBuf>) -> Self {
         Self { pdf_reader: Some(career_agent.into()), ..self }
     }
 
-    /// Finds the files that may be resumes.
-    pub async fn files(&self) -> Files {
+    /// Finds the files that may be resumes. Fails only on a shortage of descriptors or memory.
+    pub async fn files(&self) -> Result<Files, Notice> {
         let roots = self.roots.clone();
         blocking(move || walk::walk(&roots)).await
     }
 
-    /// Reads every file, to learn its label or why it cannot be used.
-    pub async fn scan(&self) -> Scan {
-        self.list(self.files().await).await
+    /// Reads every file, to learn its label or why it cannot be used. Fails only on a shortage of
+    /// descriptors, processes or memory.
+    pub async fn scan(&self) -> Result<Scan, Notice> {
+        self.list(self.files().await?).await
     }
 
-    pub(crate) async fn list(&self, Files { found, mut notices }: Files) -> Scan {
+    pub(crate) async fn list(&self, Files { found, mut notices }: Files) -> Result<Scan, Notice> {
         let read = |(place, (handle, path)): (usize, (Handle, PathBuf))| async move {
-            let read = match self.resume(&path).await {
-                Ok(Document { label, format, .. }) => Ok(Listing { handle, label, format, path }),
-                Err(cause) => Err(Notice { path, cause }),
-            };
-            (place, read)
+            match self.resume(&path).await {
+                Ok(Document { label, format, .. }) => {
+                    Ok((place, Ok(Listing { handle, label, format, path })))
+                }
+                Err(cause) if cause.is_exhaustion() => Err(Notice { path, cause }),
+                Err(cause) => Ok((place, Err(Notice { path, cause }))),
+            }
         };
-        // Put in order afterwards, so that a slow PDF holds up no other file.
+        // They are put in order afterwards, so that a slow PDF holds up no other file.
         let reads = stream::iter(found).enumerate().map(read).buffer_unordered(at_once());
         let mut resumes = Vec::new();
-        for read in reads.collect::<BTreeMap<_, _>>().await.into_values() {
+        for read in reads.try_collect::<BTreeMap<_, _>>().await?.into_values() {
             match read {
                 Ok(listing) => resumes.push(listing),
                 Err(notice) => notices.push(notice),
             }
         }
-        Scan { resumes, notices }
+        let roots = self.roots.clone();
+        blocking(move || {
+            let roots: Vec<_> = roots.iter().flat_map(|root| walk::canonical_root(root)).collect();
+            label::tell_apart(&mut resumes, &roots);
+            Ok(Scan { resumes, notices })
+        })
+        .await
     }
 
     /// Reads the original resume at `path`, as it is now. No part of `path` may be a link.
     pub async fn resume(&self, path: &Path) -> Result<Document, Cause> {
-        let text = self.text(path, |path| {
+        let read = self.read(path, |path| {
             walk::check_in_place(path)?;
             sidecar::check_original(path)
         });
-        Document::resume(path, text.await?)
+        let (format, text) = read.await?;
+        Document::resume(path, format, text)
     }
 
     /// Reads a vacancy from any file, inside the library or not.
     pub async fn vacancy(&self, path: &Path) -> Result<Document, Cause> {
-        Document::vacancy(self.text(path, |_| Ok(())).await?)
+        let (format, text) = self.read(path, |_| Ok(())).await?;
+        Document::vacancy_in(format, text)
     }
 
-    async fn text(
+    async fn read(
         &self,
         path: &Path,
         check: fn(&Path) -> Result<(), Cause>,
-    ) -> Result<String, Cause> {
-        let is_pdf = Format::of(path)? == Some(Format::Pdf);
-        let limit = if is_pdf { pdf::protocol::MAX_FILE_BYTES } else { text::MAX_FILE_BYTES };
+    ) -> Result<(Format, String), Cause> {
+        let format = Format::of(path)?.unwrap_or(Format::Text);
+        let limit = if format.has_layout() {
+            reader::protocol::MAX_FILE_BYTES
+        } else {
+            limits::MAX_TEXT_FILE_BYTES
+        };
         let path = path.to_owned();
         let bytes = blocking(move || check(&path).and_then(|()| text::read(&path, limit))).await?;
-        if is_pdf {
-            pdf::extract(self.pdf_reader.as_deref().ok_or(Cause::NoPdfReader)?, &bytes).await
+        let text = if format.has_layout() {
+            let program = self.pdf_reader.as_deref().ok_or(Cause::NoReader(format))?;
+            reader::read(program, format, &bytes).await?
         } else {
-            text::decode(&bytes)
-        }
+            text::decode(&bytes)?
+        };
+        Ok((format, text))
     }
+}
+
+/// Reads a vacancy from stdin. It is taken for Markdown, which leaves plain text as it is.
+#[cfg(feature = "cli")]
+pub(crate) async fn vacancy_from_stdin() -> Result<Document, Cause> {
+    let read = || text::read_stream(process_boundary::stdin(), 0, limits::MAX_TEXT_FILE_BYTES);
+    Document::vacancy_in(Format::Markdown, text::decode(&blocking(read).await?)?)
 }
 
 /// How many files to work on at once: twice the cores, so that none idles while its next process

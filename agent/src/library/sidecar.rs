@@ -1,16 +1,25 @@
 //! `NAME.pi-career.json`, which marks the resume `NAME.*` beside it as an assisted variant.
 
-use std::path::Path;
+use std::{
+    fs::Metadata,
+    io::ErrorKind,
+    path::{Path, PathBuf},
+};
 
 use serde::Deserialize;
 
 use super::{Cause, text};
 
 const EXTENSION: &str = "pi-career.json";
+/// pi-career puts this file in the folder where it saves variants.
+const FOLDER_MARK: &str = ".pi-career-variants.json";
 const MAX_FILE_BYTES: u64 = 16_384;
 
-/// Other members are not looked at: a flaw in one is no reason to score a variant as an original.
-/// A tagged enum would parse them all.
+/// What to write beside a variant that is saved.
+pub const VARIANT_MARK: &str =
+    r#"{"schema_version": "pi.career.assisted_variant_meta.v1", "kind": "assisted_variant"}"#;
+
+/// Only these two members are parsed, so that a flaw in another does not hide what the mark says.
 #[derive(Deserialize)]
 struct Sidecar {
     schema_version: Schema,
@@ -21,6 +30,8 @@ struct Sidecar {
 enum Schema {
     #[serde(rename = "pi.career.assisted_variant_meta.v1")]
     V1,
+    #[serde(rename = "pi.career.assisted_variant_meta.v2")]
+    V2,
 }
 
 #[derive(Deserialize)]
@@ -29,32 +40,44 @@ enum Kind {
     AssistedVariant,
 }
 
-/// Whether `path` is named as a sidecar, yet marks nothing.
-pub(super) fn is_invalid(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.strip_suffix(EXTENSION).is_some_and(|stem| stem.ends_with('.')) && check(path).is_ok()
+/// Where the mark of the resume at `resume` is, if it has one.
+pub fn mark_path(resume: &Path) -> PathBuf {
+    resume.with_extension(EXTENSION)
 }
 
+/// Fails if the resume has any mark. What the mark holds decides only which cause is given.
 pub(super) fn check_original(resume: &Path) -> Result<(), Cause> {
-    check(&resume.with_extension(EXTENSION))
-}
-
-fn check(sidecar: &Path) -> Result<(), Cause> {
-    if sidecar.symlink_metadata().is_ok_and(|metadata| metadata.is_file()) {
-        judge(text::read_text(sidecar, MAX_FILE_BYTES))
-    } else {
-        Ok(())
+    let sidecar = mark_path(resume);
+    match metadata(&sidecar)? {
+        Some(found) if found.is_file() => Err(cause(text::read_text(&sidecar, MAX_FILE_BYTES))),
+        Some(_) => Err(Cause::InvalidSidecar),
+        None if metadata(&resume.with_file_name(FOLDER_MARK))?.is_some() => {
+            Err(Cause::InVariantsFolder)
+        }
+        None => Ok(()),
     }
 }
 
-/// Fails if the sidecar marks a variant, or may do so.
-fn judge(sidecar: Result<String, Cause>) -> Result<(), Cause> {
+/// `None` only if there is certainly nothing at `path`.
+fn metadata(path: &Path) -> Result<Option<Metadata>, Cause> {
+    match path.symlink_metadata() {
+        Ok(metadata) => Ok(Some(metadata)),
+        Err(error) => match error.kind() {
+            // The resume's name may be too long to have a sidecar.
+            ErrorKind::NotFound | ErrorKind::InvalidFilename => Ok(None),
+            _ => Err(Cause::UnreadableSidecar(error)),
+        },
+    }
+}
+
+fn cause(sidecar: Result<String, Cause>) -> Cause {
     match sidecar.map(|json| serde_json::from_str(&json)) {
-        Ok(Ok(Sidecar { schema_version: Schema::V1, kind: Kind::AssistedVariant })) => {
-            Err(Cause::AssistedVariant)
-        }
-        Err(Cause::Unreadable(error)) => Err(Cause::UnreadableSidecar(error)),
-        _ => Ok(()),
+        Ok(Ok(Sidecar {
+            schema_version: Schema::V1 | Schema::V2,
+            kind: Kind::AssistedVariant,
+        })) => Cause::AssistedVariant,
+        Err(Cause::Unreadable(error)) => Cause::UnreadableSidecar(error),
+        _ => Cause::InvalidSidecar,
     }
 }
 
@@ -65,8 +88,8 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_mark_that_cannot_be_read_makes_no_original() {
-        let denied = io::Error::from(io::ErrorKind::PermissionDenied);
-        assert!(matches!(judge(Err(denied.into())), Err(Cause::UnreadableSidecar(_))));
+    fn a_mark_that_cannot_be_read_is_reported_with_the_systems_error() {
+        let denied = io::Error::from(ErrorKind::PermissionDenied);
+        assert!(matches!(cause(Err(denied.into())), Cause::UnreadableSidecar(_)));
     }
 }

@@ -2,8 +2,6 @@ use std::{fs::File, io::Read, path::Path};
 
 use super::Cause;
 
-pub(super) const MAX_FILE_BYTES: u64 = 256 * 1024;
-
 /// The bytes of a file that may have at most `limit` of them.
 pub(super) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Cause> {
     let file = File::open(path)?;
@@ -12,8 +10,16 @@ pub(super) fn read(path: &Path, limit: u64) -> Result<Vec<u8>, Cause> {
         return Err(Cause::TooLarge(limit));
     }
     // The size says nothing of a pipe, or of a file that is growing.
-    let mut bytes = Vec::with_capacity(size as usize);
-    let read = file.take(limit + 1).read_to_end(&mut bytes)?;
+    read_stream(file, size as usize, limit)
+}
+
+pub(super) fn read_stream(
+    stream: impl Read,
+    expected: usize,
+    limit: u64,
+) -> Result<Vec<u8>, Cause> {
+    let mut bytes = Vec::with_capacity(expected);
+    let read = stream.take(limit + 1).read_to_end(&mut bytes)?;
     if read as u64 > limit { Err(Cause::TooLarge(limit)) } else { Ok(bytes) }
 }
 

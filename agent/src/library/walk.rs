@@ -6,13 +6,12 @@ use std::{
 
 use walkdir::{DirEntry, WalkDir};
 
-use super::{Cause, Format, Notice, document::resume_id, sidecar};
+use super::{
+    Cause, Format, Notice,
+    document::resume_id,
+    limits::{MAX_DEPTH, MAX_ENTRIES, MAX_FILES, MAX_FILES_PER_ROOT},
+};
 use crate::Handle;
-
-pub(super) const MAX_DEPTH: usize = 8;
-pub(super) const MAX_ENTRIES: usize = 10_000;
-pub(super) const MAX_FILES_PER_ROOT: usize = 500;
-pub(super) const MAX_FILES: usize = 2_000;
 
 /// The files of a library, not yet read.
 #[derive(Debug)]
@@ -23,7 +22,7 @@ pub struct Files {
     pub notices: Vec<Notice>,
 }
 
-pub(super) fn walk(roots: &[PathBuf]) -> Files {
+pub(super) fn walk(roots: &[PathBuf]) -> Result<Files, Notice> {
     let (mut paths, mut notices) = (Vec::new(), Vec::new());
     // Roots may overlap.
     let mut seen = HashSet::new();
@@ -40,10 +39,13 @@ pub(super) fn walk(roots: &[PathBuf]) -> Files {
         seen.extend(files.iter().cloned());
         paths.append(&mut files);
     }
+    if let Some(shortage) = notices.iter().position(|notice| notice.cause.is_exhaustion()) {
+        return Err(notices.swap_remove(shortage));
+    }
     notices.sort_by(|a, b| a.path.cmp(&b.path));
     notices.dedup_by(|a, b| a.path == b.path && a.cause.code() == b.cause.code());
     let ids: Vec<_> = paths.iter().map(|path| resume_id(path)).collect();
-    Files { found: Handle::of_resumes(&ids).zip(paths).collect(), notices }
+    Ok(Files { found: Handle::of_resumes(&ids).zip(paths).collect(), notices })
 }
 
 /// The canonical path of a folder that can be a root.
@@ -84,17 +86,20 @@ fn search(root: &Path, notices: &mut Vec<Notice>) -> Vec<PathBuf> {
     files
 }
 
-/// An error is for what its owner may expect to be in the library.
+/// Whether the entry is named like a resume. It is an error if its owner may expect it to be in the
+/// library, and it cannot be.
 fn is_candidate(entry: &DirEntry) -> Result<bool, Cause> {
     let (path, kind) = (entry.path(), entry.file_type());
     if kind.is_dir() {
         return if entry.depth() > MAX_DEPTH { Err(Cause::TooDeep) } else { Ok(false) };
     }
+    // Word keeps a lock file of this name beside a document that is open.
+    if entry.file_name().as_encoded_bytes().starts_with(b"~$") {
+        return Ok(false);
+    }
     let named_as_resume = Format::of(path)?.is_some();
     if kind.is_symlink() && (named_as_resume || path.is_dir()) {
         Err(Cause::Link)
-    } else if sidecar::is_invalid(path) {
-        Err(Cause::InvalidSidecar)
     } else {
         Ok(named_as_resume)
     }

@@ -85,7 +85,11 @@ impl<'a> RunningCommand<'a> {
         if let Err(why) = consent.check() {
             return Ok(reply(ContextView::withheld(why))?);
         }
-        let scan = settings.library.scan().await;
+        let scan = settings
+            .library
+            .scan()
+            .await
+            .map_err(|_| Error::Core(ErrorCode::ProcessFailure.into()))?;
         if scan.notices.iter().any(|notice| notice.cause.is_exhaustion()) {
             return Err(Error::Core(ErrorCode::ProcessFailure.into()));
         }

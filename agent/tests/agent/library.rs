@@ -1,4 +1,4 @@
-use career_agent::{Format, Library};
+use career_agent::{Format, Library, VARIANT_MARK, mark_path};
 
 use crate::world::{Folder, RESUME};
 
@@ -6,6 +6,7 @@ trials! {
     text_reads_the_same_however_it_was_saved,
     a_file_that_cannot_be_used_is_listed_with_its_cause,
     an_assisted_variant_is_not_an_original,
+    resumes_with_one_title_get_different_labels,
     the_walk_stops_eight_folders_down,
     a_root_gives_500_files_and_a_library_2000,
     a_root_is_searched_for_10000_entries,
@@ -24,11 +25,12 @@ async fn text_reads_the_same_however_it_was_saved() {
         ("be.md", utf16(u16::to_be_bytes)),
         ("cr.md", RESUME.replace('\n', "\r").into()),
     ];
+    let plain = RESUME.replace("## ", "").replace("# ", "");
     for (name, bytes) in forms {
         let resume = folder.library().resume(&folder.write(name, bytes)).await.unwrap();
-        assert_eq!((resume.label(), resume.text()), ("Inès Varga", RESUME), "{name}");
+        assert_eq!((resume.label(), resume.text()), ("Inès Varga", &*plain), "{name}");
     }
-    let scan = folder.library().scan().await;
+    let scan = folder.library().scan().await.unwrap();
     assert_eq!(scan.resumes.iter().map(|it| it.format).collect::<Vec<_>>(), [Format::Markdown; 4]);
 }
 
@@ -51,7 +53,7 @@ async fn a_file_that_cannot_be_used_is_listed_with_its_cause() {
         "e.txt: too_large",
     ];
     assert_eq!(folder.notices().await, causes);
-    assert_eq!(folder.library().scan().await.resumes[0].label, "g");
+    assert_eq!(folder.library().scan().await.unwrap().resumes[0].label, "g");
 }
 
 async fn an_assisted_variant_is_not_an_original() {
@@ -62,17 +64,54 @@ async fn an_assisted_variant_is_not_an_original() {
     folder.write("cv.v2.md", RESUME);
     folder.write("cv.v2.pi-career.json", format!("\u{feff}{mark}"));
     let original = folder.write("cv.md", RESUME);
-    folder.write("cv.pi-career.json", "{}");
-    let causes = ["cv.pi-career.json: invalid_sidecar", "cv.v2.md: assisted_variant"];
+    let newer = mark.replace("meta.v1", "meta.v2");
+    let unknown = mark.replace("meta.v1", "meta.v3");
+    let large = " ".repeat(16_385);
+    let marks = [VARIANT_MARK, &newer, &unknown, "{}", "", &large];
+    for (index, mark) in marks.into_iter().enumerate() {
+        std::fs::write(mark_path(&folder.write(&format!("{index}.txt"), RESUME)), mark).unwrap();
+    }
+    std::fs::create_dir(mark_path(&folder.write("6.txt", RESUME))).unwrap();
+    folder.write("variants/.pi-career-variants.json", "{}");
+    folder.write("variants/unmarked.txt", RESUME);
+    let causes = [
+        "0.txt: assisted_variant",
+        "1.txt: assisted_variant",
+        "2.txt: invalid_sidecar",
+        "3.txt: invalid_sidecar",
+        "4.txt: invalid_sidecar",
+        "5.txt: invalid_sidecar",
+        "6.txt: invalid_sidecar",
+        "cv.v2.md: assisted_variant",
+        "unmarked.txt: assisted_variant",
+    ];
     assert_eq!(folder.notices().await, causes);
-    assert_eq!(folder.library().scan().await.resumes[0].path, original);
+    assert_eq!(folder.library().scan().await.unwrap().resumes[0].path, original);
+}
+
+async fn resumes_with_one_title_get_different_labels() {
+    let (folder, other) = (Folder::new(), Folder::new());
+    for name in ["a.md", "acme/cv.txt", "b.md", "cv.txt", "only.txt"] {
+        folder.write(name, RESUME);
+    }
+    other.write("CV.txt", RESUME);
+    let scan = Library::new([&folder.path, &other.path]).scan().await.unwrap();
+    let labels = [
+        "Inès Varga (a.md)",
+        "cv (cv.txt in acme)",
+        "Inès Varga (b.md)",
+        "cv (cv.txt, 1)",
+        "only",
+        "CV (CV.txt, 2)",
+    ];
+    assert_eq!(scan.resumes.iter().map(|it| &it.label).collect::<Vec<_>>(), labels);
 }
 
 async fn the_walk_stops_eight_folders_down() {
     let folder = Folder::new();
     folder.write("1/2/3/4/5/6/7/8/in.txt", RESUME);
     folder.write("1/2/3/4/5/6/7/8/9/out.txt", RESUME);
-    assert_eq!(folder.library().files().await.found.len(), 1);
+    assert_eq!(folder.library().files().await.unwrap().found.len(), 1);
     assert_eq!(folder.notices().await, ["9: too_deep"]);
 }
 
@@ -83,7 +122,8 @@ async fn a_root_gives_500_files_and_a_library_2000() {
             folder.write(&format!("{root}/{file:03}.txt"), "");
         }
     }
-    let files = Library::new((0..5).map(|root| folder.path.join(root.to_string()))).files().await;
+    let files =
+        Library::new((0..5).map(|root| folder.path.join(root.to_string()))).files().await.unwrap();
     assert_eq!(files.found.len(), 2_000);
     assert!(
         files.found[499].1.ends_with("0/499.txt") && files.found[1_999].1.ends_with("4/000.txt")
@@ -107,7 +147,7 @@ async fn overlapping_and_missing_roots_do_no_harm() {
     let folder = Folder::new();
     folder.write("inner/cv.md", RESUME);
     let roots = ["gone", "inner", "."].map(|root| folder.path.join(root));
-    let scan = Library::new(roots).scan().await;
+    let scan = Library::new(roots).scan().await.unwrap();
     assert_eq!(scan.resumes.len(), 1);
     assert_eq!(scan.notices.iter().map(|it| it.cause.code()).collect::<Vec<_>>(), ["unreadable"]);
 }
@@ -131,6 +171,6 @@ async fn a_name_that_is_not_unicode_is_listed() {
 
     let folder = Folder::new();
     std::fs::write(folder.path.join(OsStr::from_bytes(b"In\xe8s.txt")), RESUME).unwrap();
-    let scan = serde_json::to_value(folder.library().scan().await).unwrap();
+    let scan = serde_json::to_value(folder.library().scan().await.unwrap()).unwrap();
     assert_eq!(scan["resumes"][0]["label"], "In\u{fffd}s");
 }

@@ -48,7 +48,7 @@ impl Folder {
 
     /// Each notice of a scan, as `file name: code`.
     pub(crate) async fn notices(&self) -> Vec<String> {
-        let notices = self.library().scan().await.notices.into_iter();
+        let notices = self.library().scan().await.unwrap().notices.into_iter();
         let name = |path: PathBuf| path.file_name().unwrap().to_string_lossy().into_owned();
         notices.map(|notice| format!("{}: {}", name(notice.path), notice.cause.code())).collect()
     }

@@ -1,0 +1,13 @@
+//! The library's limits. Each is named in the message of the cause that passing it gives.
+
+/// Of a document's text. Core takes no more.
+pub(super) const MAX_CHARACTERS: usize = 50_000;
+/// Of a text or Markdown file.
+pub(super) const MAX_TEXT_FILE_BYTES: u64 = 256 * 1024;
+pub(super) const MAX_PDF_PAGES: usize = 20;
+/// How many folders deep a root is searched.
+pub(super) const MAX_DEPTH: usize = 8;
+/// How many of a root's files and folders are looked at.
+pub(super) const MAX_ENTRIES: usize = 10_000;
+pub(super) const MAX_FILES_PER_ROOT: usize = 500;
+pub(super) const MAX_FILES: usize = 2_000;
