@@ -94,6 +94,10 @@ impl Adapter {
             job.command.stdin(file);
         }
 
-        answer::judge(job.run(cancel)?, request.mode, &self.host.release)
+        let mut output = job.run(cancel)?;
+        if Bug::LauncherStderrIgnored.is_on() && route.is_launcher() && output.status.success() {
+            output.stderr.clear();
+        }
+        answer::judge(output, request.mode, &self.host.release)
     }
 }

@@ -5,6 +5,8 @@ use std::path::Path;
 
 use serde::Deserialize;
 
+use crate::bug::Bug;
+
 const MAX_PATH_BYTES: usize = 65_536;
 
 const FOR_EVERY_CHILD: &[&str] = &[
@@ -92,11 +94,17 @@ impl Environment {
 }
 
 fn is_for_every_child(name: &str) -> bool {
+    if Bug::NodeVariablesKept.is_on() && name.starts_with("NODE_") {
+        return name != "NODE_OPTIONS";
+    }
     FOR_EVERY_CHILD.contains(&name)
         || PREFIXES_FOR_EVERY_CHILD.iter().any(|prefix| name.starts_with(prefix))
             && !SECRET_WORDS.iter().any(|word| name.contains(word))
 }
 
 fn is_for_npm_only(name: &str) -> bool {
+    if Bug::UpperCaseNpmSettingsKept.is_on() && name.starts_with("NPM_CONFIG_") {
+        return true;
+    }
     FOR_NPM_ONLY.iter().any(|allowed| name.eq_ignore_ascii_case(allowed))
 }

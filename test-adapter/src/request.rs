@@ -70,7 +70,10 @@ impl Request {
 }
 
 /// Whether `id` matches `^career\.[a-z0-9_.-]+\.v[0-9]+$` and is short enough.
-fn is_schema_id(id: &str) -> bool {
+fn is_schema_id(mut id: &str) -> bool {
+    if Bug::SchemaIdMayEndInNewline.is_on() {
+        id = id.strip_suffix('\n').unwrap_or(id);
+    }
     let parts = id.strip_prefix("career.").and_then(|rest| rest.rsplit_once(".v"));
     parts.is_some_and(|(name, version)| {
         id.len() <= MAX_SCHEMA_ID_LENGTH
@@ -82,7 +85,11 @@ fn is_schema_id(id: &str) -> bool {
 }
 
 fn is_document(text: &str, descriptor: &Descriptor) -> bool {
-    descriptor.maximum_input_bytes.is_some_and(|limit| text.len() <= limit) && json::is_object(text)
+    let mut size = text.len();
+    if Bug::InputLimitInCharacters.is_on() {
+        size = text.encode_utf16().count();
+    }
+    descriptor.maximum_input_bytes.is_some_and(|limit| size <= limit) && json::is_object(text)
 }
 
 /// The document, unchanged.
@@ -92,6 +99,9 @@ fn text_to_send(document: String) -> String {
     }
     if Bug::InputDecomposed.is_on() {
         return document.nfd().collect();
+    }
+    if Bug::InputTrimmed.is_on() {
+        return document.trim().to_owned();
     }
     document
 }

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::bug::Bug;
 use crate::json;
 use crate::release::Release;
 
@@ -12,7 +13,7 @@ pub(crate) struct Envelope {
     code: String,
     message: String,
     // Naming the function makes the member required, although it may be null.
-    #[serde(deserialize_with = "Option::deserialize")]
+    #[serde(deserialize_with = "Option::deserialize", skip_serializing_if = "is_omitted")]
     field_path: Option<String>,
 }
 
@@ -27,6 +28,10 @@ impl Envelope {
             && envelope.field_path.as_deref().is_none_or(is_field_path);
         is_valid.then_some(envelope)
     }
+}
+
+fn is_omitted(field_path: &Option<String>) -> bool {
+    Bug::NullFieldPathOmitted.is_on() && field_path.is_none()
 }
 
 fn is_message(text: &str) -> bool {

@@ -1,5 +1,6 @@
 //! The limits and the framing of a result.
 
+use crate::bug::{Bug, text};
 use crate::error::{Code, Result};
 use crate::json;
 use crate::request::Mode;
@@ -16,6 +17,9 @@ pub(super) fn result(mut stdout: String, mode: Mode) -> Result<String> {
     if count_lines(&stdout) > max_lines {
         return Err(Code::ResultTooManyLines.into());
     }
+    if Bug::ErrorQuotesOutput.is_on() && !is_framed_object(&stdout) {
+        return Err(text::quoting(Code::MalformedResult, &stdout));
+    }
     if !is_framed_object(&stdout) {
         return Err(Code::MalformedResult.into());
     }
@@ -24,11 +28,18 @@ pub(super) fn result(mut stdout: String, mode: Mode) -> Result<String> {
 }
 
 fn count_lines(stdout: &str) -> usize {
+    if Bug::UnicodeLineEndsCount.is_on() {
+        return stdout.split_terminator(['\n', '\u{85}', '\u{2028}', '\u{2029}']).count();
+    }
     stdout.lines().count()
 }
 
 fn is_framed_object(stdout: &str) -> bool {
-    stdout.starts_with('{') && stdout.ends_with("}\n") && json::is_object(stdout)
+    let is_framed = stdout.starts_with('{') && stdout.ends_with("}\n");
+    if Bug::ResultMayHoldNan.is_on() {
+        return is_framed && json::is_object(&text::non_finite_as_zero(stdout));
+    }
+    is_framed && json::is_object(stdout)
 }
 
 #[cfg(test)]

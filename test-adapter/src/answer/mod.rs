@@ -4,6 +4,7 @@ mod envelope;
 mod framing;
 
 pub(crate) use self::envelope::Envelope;
+use crate::bug::Bug;
 use crate::error::{Code, Error, Result};
 use crate::process::Output;
 use crate::release::Release;
@@ -12,7 +13,13 @@ use crate::request::Mode;
 /// Applies the contract's rules in their order of precedence.
 pub(crate) fn judge(output: Output, mode: Mode, release: &Release) -> Result<String> {
     let status = output.status.code().ok_or(Code::ProcessSignalled)?;
-    let (stdout, stderr) = (decode(output.stdout)?, decode(output.stderr)?);
+    if Bug::HighExitStatusIsSignal.is_on() && status > 128 {
+        return Err(Code::ProcessSignalled.into());
+    }
+    let (mut stdout, stderr) = (decode(output.stdout)?, decode(output.stderr)?);
+    if Bug::UniversalNewlines.is_on() {
+        stdout = stdout.replace("\r\n", "\n").replace('\r', "\n");
+    }
     if status != 0 {
         return Err(failure(status, &stdout, &stderr, release));
     }

@@ -21,6 +21,11 @@ pub(crate) fn recall<T: Any + Clone>(key: &str) -> Option<T> {
     REMEMBERED.lock().unwrap().get(key)?.downcast_ref().cloned()
 }
 
+/// Like [`recall`], but forgets the value.
+pub(crate) fn take<T: Any>(key: &str) -> Option<T> {
+    REMEMBERED.lock().unwrap().remove(key)?.downcast().ok().map(|value| *value)
+}
+
 /// The first value that was ever given for `key`.
 pub(crate) fn first<T: Any + Send + Clone>(key: &str, value: T) -> T {
     recall(key).unwrap_or_else(|| {

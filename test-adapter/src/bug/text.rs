@@ -6,6 +6,8 @@ use serde::Deserializer;
 use serde::de::{MapAccess, Visitor};
 use serde_json::{Map, Value};
 
+use crate::error::{Code, Error};
+
 /// Reads an object as Go's `encoding/json` fills a struct: a key sets the field of `fields` that it
 /// matches in any letter case, and a later key wins.
 pub(crate) fn fields_in_any_case(text: &str, fields: &Value) -> Option<Value> {
@@ -29,4 +31,16 @@ pub(crate) fn fields_in_any_case(text: &str, fields: &Value) -> Option<Value> {
     }
 
     serde_json::Deserializer::from_str(text).deserialize_map(AnyCase(fields.as_object()?)).ok()
+}
+
+/// Makes the numbers that only Python's JSON has into ones that the grammar allows.
+pub(crate) fn non_finite_as_zero(text: &str) -> String {
+    text.replace("NaN", "0").replace("Infinity", "0")
+}
+
+/// An error whose message ends with the start of `text`.
+pub(crate) fn quoting(code: Code, text: &str) -> Error {
+    let mut error = Error::from(code);
+    error.message = format!("{} It began: {text:.200}", error.message);
+    error
 }

@@ -26,7 +26,11 @@ impl OpenCalls {
 
     pub(super) fn cancel(&self, id: u64) {
         let calls = self.0.lock().unwrap();
-        if let Some(call) = calls.get(&id) {
+        let mut call = calls.get(&id);
+        if Bug::CancelEndsNewestCall.is_on() {
+            call = call.and(calls.values().last());
+        }
+        if let Some(call) = call {
             call.set();
         }
     }

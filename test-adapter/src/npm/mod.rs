@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use self::command::Npm;
+use crate::bug::Bug;
 use crate::cancel::Cancel;
 use crate::environment::Environment;
 use crate::error::{Code, Result};
@@ -54,8 +55,12 @@ fn private_folder(env: &Environment) -> io::Result<PathBuf> {
 
 /// The `node_modules` of the one line that is a `PATH` with an install's `.bin` first.
 fn printed_node_modules(stdout: &str) -> Option<&Path> {
-    let mut found = stdout
-        .lines()
+    let mut lines: Vec<_> = stdout.lines().collect();
+    if Bug::NpmOutputSplitAtSpaces.is_on() {
+        lines = stdout.split_whitespace().collect();
+    }
+    let mut found = lines
+        .into_iter()
         .filter_map(|line| line.split(':').next())
         .map(Path::new)
         .filter(|entry| entry.is_absolute() && entry.ends_with("node_modules/.bin"));

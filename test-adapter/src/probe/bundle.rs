@@ -3,6 +3,8 @@
 use percent_encoding::percent_decode_str;
 use serde_json::Value;
 
+use crate::bug::Bug;
+
 const DRAFT: &str = "https://json-schema.org/draft/2020-12/schema";
 
 /// Keywords whose own keys are names, so that a `$ref` among those keys is not a reference.
@@ -46,6 +48,7 @@ impl<'a> Resource<'a> {
 
     fn read(&mut self, value: &'a Value) {
         match value {
+            Value::Array(_) if Bug::ReferencesInArraysUnchecked.is_on() => {}
             Value::Array(items) => items.iter().for_each(|item| self.read(item)),
             _ if value["$id"].is_string() => self.nested.push(Self::new(value)),
             _ => self.read_keywords(value),

@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use crate::bug::Bug;
 use crate::release::Release;
 
 /// Whether `catalog` is the release's in every member, with its descriptors in any order.
@@ -17,6 +18,9 @@ pub(super) fn matches(catalog: Value, release: &Release) -> bool {
 fn in_order(mut catalog: Value) -> Value {
     if let Some(Value::Array(descriptors)) = catalog.get_mut("operations") {
         descriptors.sort_by(|a, b| a["operation_id"].as_str().cmp(&b["operation_id"].as_str()));
+        if Bug::CatalogMayRepeatDescriptor.is_on() {
+            descriptors.dedup_by_key(|descriptor| descriptor["operation_id"].clone());
+        }
     }
     catalog
 }

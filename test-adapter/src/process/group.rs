@@ -33,7 +33,7 @@ impl Group {
     /// Asks every member to end, and kills those that are left after the grace period.
     ///
     /// `meanwhile` runs often during that period.
-    pub(super) fn stop(mut self, meanwhile: impl FnMut()) {
+    pub(super) fn stop(&mut self, meanwhile: impl FnMut()) {
         let mut grace = GRACE_PERIOD;
         if Bug::LongGracePeriod.is_on() {
             grace = Duration::from_secs(2);
@@ -45,7 +45,7 @@ impl Group {
     }
 
     /// Kills every member, and waits for them to go.
-    pub(super) fn kill(mut self) {
+    pub(super) fn kill(&mut self) {
         let had_members = os::signal_group(&self.leader, libc::SIGKILL);
         if Bug::ZombieAfterForcedStop.is_on() {
             return sleep(POLL_INTERVAL);
@@ -61,6 +61,9 @@ impl Group {
     fn empties_within(&mut self, limit: Duration, mut meanwhile: impl FnMut()) -> bool {
         let started = Instant::now();
         while self.leader_status().is_none() || os::signal_group(&self.leader, 0) {
+            if Bug::NoForcedStopOnceChildEnds.is_on() && self.leader_status().is_some() {
+                break;
+            }
             if started.elapsed() >= limit {
                 return false;
             }

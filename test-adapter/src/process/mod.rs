@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use self::group::Group;
 use self::pipes::Pipes;
-use crate::bug::Bug;
+use crate::bug::{Bug, history};
 use crate::cancel::Cancel;
 use crate::error::{Code, Result};
 use crate::request::Mode;
@@ -64,20 +64,36 @@ impl Job<'_> {
         }
         let mut group = Group::start(&mut self.command)?;
         let mut pipes = Pipes::take(&mut group.leader, self.input);
-        match self.watch(&mut group, &mut pipes, cancel) {
-            Ok(status) => {
-                // All that the child wrote is in the pipes by now, so nothing waits for their end.
-                group.kill();
-                while self.overflow(&pipes).is_none() && pipes.transfer() {}
-                match self.overflow(&pipes) {
-                    Some(code) => Err(code.into()),
-                    None => Ok(pipes.into_output(status)),
-                }
-            }
-            Err(reason) => {
-                group.stop(|| pipes.discard_output());
-                Err(reason.into())
-            }
+        let is_operation = matches!(self.purpose, Purpose::Operation(_));
+        if Bug::StoppedOutputStaysInBuffer.is_on() && is_operation {
+            pipes.stdout.bytes = history::take("stdout").unwrap_or_default();
+        }
+
+        let reason = match self.watch(&mut group, &mut pipes, cancel) {
+            Ok(status) => return self.finish(group, pipes, status),
+            Err(reason) => reason,
+        };
+
+        if Bug::StoppedOutputStaysInBuffer.is_on() && is_operation {
+            history::remember("stdout", pipes.stdout.bytes.clone());
+        }
+        if Bug::CleanExitHidesStop.is_on() {
+            group.stop(|| _ = pipes.transfer());
+            let status = group.leader_status().filter(ExitStatus::success).ok_or(reason)?;
+            return self.finish(group, pipes, status);
+        }
+        group.stop(|| pipes.discard_output());
+        Err(reason.into())
+    }
+
+    /// Ends the descendants of a child that has exited, and reads the rest of its output.
+    fn finish(&self, mut group: Group, mut pipes: Pipes<'_>, status: ExitStatus) -> Result<Output> {
+        group.kill();
+        // All that the child wrote is in the pipes by now, so nothing waits for their end.
+        while self.overflow(&pipes).is_none() && pipes.transfer() {}
+        match self.overflow(&pipes) {
+            Some(code) => Err(code.into()),
+            None => Ok(pipes.into_output(status)),
         }
     }
 
@@ -88,9 +104,15 @@ impl Job<'_> {
         pipes: &mut Pipes<'_>,
         cancel: &Cancel,
     ) -> std::result::Result<ExitStatus, Code> {
-        let started = Instant::now();
+        let mut started = Instant::now();
         loop {
-            pipes.transfer();
+            let had_output = pipes.transfer();
+            if Bug::TimeoutRestartsOnOutput.is_on() && had_output {
+                started = Instant::now();
+            }
+            if Bug::UnboundedWaitAfterPipesClose.is_on() && pipes.output_has_ended() {
+                return group.leader.wait().map_err(|_| Code::ProcessFailure);
+            }
             if let Some(code) = self.overflow(pipes)
                 && !self.ignores_for_now(code)
             {

@@ -64,6 +64,10 @@ impl<'a> Pipes<'a> {
         }
     }
 
+    pub(super) fn output_has_ended(&self) -> bool {
+        self.stdout.pipe.is_none() && self.stderr.pipe.is_none()
+    }
+
     pub(super) fn into_output(self, status: ExitStatus) -> Output {
         let took_whole_input = self.stdin.unsent.is_empty();
         Output { status, stdout: self.stdout.bytes, stderr: self.stderr.bytes, took_whole_input }
@@ -93,7 +97,7 @@ impl Feed<'_> {
 /// The child's stdout or stderr.
 pub(super) struct Capture {
     pipe: Option<File>,
-    bytes: Vec<u8>,
+    pub(super) bytes: Vec<u8>,
     pub(super) received: usize,
 }
 

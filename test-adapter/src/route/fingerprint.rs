@@ -4,6 +4,8 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
+use crate::bug::Bug;
+
 pub(super) struct Fingerprint {
     path: PathBuf,
     stamp: Option<Stamp>,
@@ -29,12 +31,19 @@ struct Stamp {
 
 impl Stamp {
     fn of(path: &Path) -> Option<Self> {
-        let file = fs::metadata(path).ok()?;
-        Some(Self {
+        let mut file = fs::metadata(path).ok()?;
+        if Bug::FingerprintOfLink.is_on() {
+            file = fs::symlink_metadata(path).ok()?;
+        }
+        let stamp = Self {
             inode: (file.dev(), file.ino()),
             size: file.len(),
             modified: (file.mtime(), file.mtime_nsec()),
             changed: (file.ctime(), file.ctime_nsec()),
-        })
+        };
+        if Bug::FingerprintIsSizeAndMtime.is_on() {
+            return Some(Self { inode: (0, 0), changed: (0, 0), ..stamp });
+        }
+        Some(stamp)
     }
 }

@@ -22,10 +22,11 @@ pub(super) fn route(source: Source, node_modules: &Path, host: &Host) -> Option<
     let script = package.join(&host.release.launcher.script);
     let fingerprints = [node, &manifest, &script].map(|path| Fingerprint::take(path)).into();
 
+    let is_trusted = Bug::AcquiredManifestUnchecked.is_on() && source == Source::Acquired;
     let is_valid = is_small_file(&script, MAX_SCRIPT_BYTES)
         && os::may_execute(&script)
         && is_small_file(&manifest, MAX_MANIFEST_BYTES)
-        && has_pinned_fields(&fs::read_to_string(&manifest).ok()?, &host.release);
+        && (is_trusted || has_pinned_fields(&fs::read_to_string(&manifest).ok()?, &host.release));
     let program = node.clone();
     is_valid.then_some(Route { source, program, script: Some(script), fingerprints })
 }

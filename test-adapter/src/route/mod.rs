@@ -15,6 +15,7 @@ use std::process::Command;
 
 use self::fingerprint::Fingerprint;
 pub(crate) use self::resolver::Resolver;
+use crate::bug::Bug;
 use crate::environment::Environment;
 use crate::release::Release;
 
@@ -54,7 +55,14 @@ impl Route {
         let mut command = Command::new(&self.program);
         command.args(&self.script).args(arguments).args(["--format", "json-compact"]);
         command.env_clear().envs(env.for_core());
+        if Bug::LauncherGetsWholeEnvironment.is_on() && self.is_launcher() {
+            command.envs(env.all());
+        }
         command
+    }
+
+    pub(crate) fn is_launcher(&self) -> bool {
+        self.script.is_some()
     }
 
     fn is_unchanged(&self) -> bool {

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::search::Search;
 use super::{Host, Route, Source};
+use crate::bug::Bug;
 use crate::cancel::Cancel;
 use crate::environment::Environment;
 use crate::error::{Code, Result};
@@ -92,6 +93,9 @@ impl Key {
 
     /// Whether a search made under this key is good for a call made under `later`.
     fn serves(&self, later: &Self) -> bool {
+        if Bug::UnsetOverrideStaysCached.is_on() && later.cli_path.is_none() {
+            return self.path == later.path;
+        }
         self.cli_path == later.cli_path && self.path == later.path
     }
 }

@@ -51,6 +51,9 @@ impl Search {
         let mut state = self.state();
         let is_useful = match &state.stage {
             Stage::Ended(Ok(route)) => route.is_unchanged(),
+            Stage::Ended(Err(error)) if Bug::FailedAcquisitionCached.is_on() => {
+                error.code == Code::RuntimeAcquisitionFailed
+            }
             Stage::Ended(Err(_)) => false,
             Stage::Probing { .. } | Stage::Acquiring => !self.cancel.is_set(),
         };
@@ -72,6 +75,11 @@ impl Search {
                 }
                 Stage::Ended(found) => return found.clone(),
                 Stage::Probing { since } if joined.max(*since).elapsed() >= timeout => {
+                    break Code::Timeout;
+                }
+                Stage::Acquiring
+                    if Bug::CallTimeoutBoundsNpm.is_on() && joined.elapsed() >= timeout =>
+                {
                     break Code::Timeout;
                 }
                 _ => state = self.ended.wait_timeout(state, POLL_INTERVAL).unwrap().0,

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::search::Search;
 use super::{Host, Route, Source, launcher};
+use crate::bug::Bug;
 use crate::environment::Environment;
 use crate::error::{Code, Result};
 use crate::probe::Probe;
@@ -48,7 +49,11 @@ impl Sources<'_> {
 
     fn on_path(&self) -> Option<PathBuf> {
         let mut candidates = self.env.search_path().map(|folder| Path::new(folder).join("career"));
-        candidates.find(|path| path.is_file() && os::may_execute(path))
+        let is_program = |path: &PathBuf| path.is_file() && os::may_execute(path);
+        if Bug::PathSearchEndsAtError.is_on() {
+            return candidates.take_while(|path| path.try_exists().is_ok()).find(is_program);
+        }
+        candidates.find(is_program)
     }
 
     fn acquire(&self) -> Result<Route> {
@@ -59,6 +64,9 @@ impl Sources<'_> {
     }
 
     fn probe(&self, route: &Route) -> Result<()> {
+        if Bug::AdvanceSkipsProbe.is_on() && self.after.is_some() {
+            return Ok(());
+        }
         self.search.begin_probe();
         Probe { route, release: &self.host.release, env: self.env }.run(&self.search.cancel)
     }
