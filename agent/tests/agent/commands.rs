@@ -181,7 +181,7 @@ async fn match_fails_rather_than_leave_out_what_it_had_no_descriptor_for() {
 
 async fn workbench_prints_a_bounded_prompt_and_starts_no_core() {
     let world = World::honest().set_up().await;
-    let text = format!("Inès Varga\n\u{9b}2J\u{202e}\tend");
+    let text = String::from("Inès Varga\n\u{9b}2J\u{202e}\tend");
     world.resumes.write("cv.md", &text);
     let tailor = ["workbench", "--vacancy", "vacancy.txt", "--question", "Keep it short."];
     let prompt = world.stdout(&tailor).await;
