@@ -13,7 +13,7 @@ use process_boundary::CancellationToken;
 
 use crate::{
     model::{CaseResult, DisplayStatus, Status},
-    render::terminal,
+    render::explanation::explain_plainly,
     run::{self, Options, Selection, Session, Worker},
 };
 
@@ -148,6 +148,6 @@ impl TestRun {
     }
 
     fn explain(&self, result: &CaseResult) -> String {
-        terminal::explain_plainly(result, DisplayStatus::of(result, self.options.strict))
+        explain_plainly(result, DisplayStatus::of(result, self.options.strict))
     }
 }

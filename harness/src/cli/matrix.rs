@@ -66,7 +66,7 @@ impl Matrix {
                 let files = outputs.claim(FileKind::GateReport, &mut UsedFiles::new(&reports))?;
                 let matrix = gate::Matrix::read(&reports)?;
                 let (gate, overview) = matrix.judge(&targets, &cores)?;
-                files.publish(&gate, &overview, render::gate::summary(&overview))?;
+                files.publish(&gate, &overview, render::terminal::gate(&overview))?;
                 Ok(gate.verdict.into())
             }
         }

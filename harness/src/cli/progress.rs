@@ -43,7 +43,7 @@ impl Progress {
             let status = DisplayStatus::of(result, strict);
             let (style, label) = (style::of(status.tone()), status.label());
             self.erase_bar()?;
-            print(format_args!("{style}{label:>14}{style:#} {}\n", result.id))?;
+            print(format_args!("{style}{label:>18}{style:#} {}\n", result.id))?;
         }
         if self.has_bar {
             let filled = BAR_CELLS * self.done / self.total;

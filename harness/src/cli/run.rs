@@ -87,7 +87,11 @@ impl Run {
         if self.coverage {
             print(coverage::table(&report.requirements))?;
         }
-        reports.publish(&report, &Overview::of_run(&report), terminal::summary(&report))?;
+        reports.publish(
+            &report,
+            &Overview::of_run(&report),
+            terminal::run(&report, self.verbose),
+        )?;
         if let Some((file, text)) = updated {
             file.write(&text)?;
         }

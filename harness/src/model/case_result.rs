@@ -32,6 +32,12 @@ pub struct CaseResult {
     /// Why the case exists, if anything was wrong.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub why: Option<String>,
+    /// What the case set up, in sentences, if anything was wrong.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub staged: Vec<String>,
+    /// The last lines of the driver's stderr, with documents withheld, if anything was wrong.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub driver_stderr: Vec<String>,
     /// The events of the case in order, if anything was wrong.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub timeline: Vec<Moment>,
@@ -107,6 +113,8 @@ impl CaseResult {
             lacks,
             findings,
             why: is_wrong.then(|| printable(&case.why)),
+            staged: Vec::new(),
+            driver_stderr: Vec::new(),
             timeline,
             repeat: is_wrong.then(|| printable(repeat)),
         }
@@ -124,6 +132,8 @@ impl CaseResult {
             lacks: Vec::new(),
             findings: vec![finding],
             why: None,
+            staged: Vec::new(),
+            driver_stderr: Vec::new(),
             timeline: Vec::new(),
             repeat: None,
         }
@@ -160,14 +170,26 @@ impl CaseResult {
 
     /// The requirements that it covers, and any others that it broke. Some may be repeated.
     pub(crate) fn requirements(&self) -> impl Iterator<Item = &str> {
-        let broken = self.findings.iter().filter_map(|finding| finding.requirement.as_deref());
+        let broken = self.findings.iter().filter_map(Finding::broken_requirement);
         self.covers.iter().map(String::as_str).chain(broken)
+    }
+
+    /// The first finding of the most serious level.
+    pub(crate) fn main_finding(&self) -> Option<&Finding> {
+        self.findings.iter().min_by_key(|finding| finding.level)
+    }
+
+    /// Its findings, with the main one first.
+    pub(crate) fn findings_by_level(&self) -> Vec<&Finding> {
+        let mut findings = Vec::from_iter(&self.findings);
+        findings.sort_by_key(|finding| finding.level);
+        findings
     }
 
     /// Its note, or else its most serious finding, in one line.
     pub(crate) fn headline(&self) -> String {
-        let worst = self.findings.iter().min_by_key(|finding| finding.level);
-        let found = worst.map(|it| format!("expected {}; seen {}", it.expected, it.seen));
+        let found =
+            self.main_finding().map(|it| format!("expected {}; seen {}", it.expected, it.seen));
         self.note.clone().or(found).unwrap_or_default()
     }
 

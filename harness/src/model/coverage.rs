@@ -77,13 +77,14 @@ impl Coverage {
         let left_out = total.saturating_sub(covering().count());
         let breaches: Vec<_> =
             cases.iter().filter_map(|case| Some((&case.id, breach(requirement, case)?))).collect();
+        let is_inconclusive = |case: &&CaseResult| {
+            case.is_left_unchecked() || case.findings.iter().any(|finding| finding.incidental)
+        };
         let standing = match breaches.iter().map(|(_, level)| level).min() {
             Some(Level::Required) => Standing::Broken,
             Some(Level::Hardened) => Standing::NotHardened,
             None if !covering().any(|case| case.has_run()) => Standing::Untested,
-            None if left_out > 0 || covering().any(|case| case.is_left_unchecked()) => {
-                Standing::PartlyTested
-            }
+            None if left_out > 0 || covering().any(is_inconclusive) => Standing::PartlyTested,
             None => Standing::Holds,
         };
         let ids = |ids: BTreeSet<&String>| ids.into_iter().cloned().collect();
@@ -101,8 +102,9 @@ fn breach(requirement: &Requirement, case: &CaseResult) -> Option<Level> {
     let is_covered = case.covers.contains(&requirement.id);
     let findings = case.findings.iter().filter(|finding| finding.check != Check::KnownFailure);
     let breaches = findings.filter(|finding| {
-        let named = finding.requirement.as_ref();
-        let is_the_cases_own = named.is_none_or(|named| case.covers.contains(named));
+        let named = finding.broken_requirement();
+        let is_the_cases_own = !finding.incidental
+            && named.is_none_or(|named| case.covers.iter().any(|id| id == named));
         named == Some(&requirement.id)
             || (is_covered && is_the_cases_own && finding.level == requirement.level)
     });

@@ -1,16 +1,14 @@
-//! [`DisplayStatus`]: how a result is shown once strictness is known.
-//!
-//! Every format takes its words from here.
+//! [`DisplayStatus`]: how a result is shown once strictness is known. Every format takes its words
+//! from here.
 
 use std::{collections::BTreeMap, fmt};
 
-use serde::Serialize;
+use career_cases::Level;
 
 use super::{CaseResult, Status};
 
 /// A [`Status`] as a reader needs it, from the least alarming to the most.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "kebab-case")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum DisplayStatus {
     NotApplicable,
     Passed,
@@ -18,15 +16,17 @@ pub(crate) enum DisplayStatus {
     PassedWithFinding,
     KnownFailure,
     Unsupported,
-    /// A failure that counts only in a strict run, in a run that was not.
+    /// A hardened failure in a run that was not strict.
     NotHardened,
+    /// A hardened failure in a strict run.
+    FailedHardened,
     Error,
+    /// A required failure.
     Failed,
 }
 
-/// The colour and symbol that a status is shown with.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
+/// The colour that a status is shown in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Tone {
     Neutral,
     Good,
@@ -40,11 +40,13 @@ pub(crate) struct Tally(BTreeMap<DisplayStatus, usize>);
 
 impl DisplayStatus {
     pub(crate) fn of(result: &CaseResult, strict: bool) -> Self {
+        let is_hardened = result.main_finding().is_some_and(|it| it.level == Level::Hardened);
         match result.status {
             Status::Passed if result.findings.is_empty() => Self::Passed,
             Status::Passed => Self::PassedWithFinding,
-            Status::Failed if result.fails_the_run(strict) => Self::Failed,
-            Status::Failed => Self::NotHardened,
+            Status::Failed if !result.fails_the_run(strict) => Self::NotHardened,
+            Status::Failed if is_hardened => Self::FailedHardened,
+            Status::Failed => Self::Failed,
             Status::KnownFailure => Self::KnownFailure,
             Status::Unsupported => Self::Unsupported,
             Status::NotApplicable => Self::NotApplicable,
@@ -56,10 +58,11 @@ impl DisplayStatus {
         match self {
             Self::NotApplicable => "not applicable",
             Self::Passed => "passed",
-            Self::PassedWithFinding => "passed, but",
+            Self::PassedWithFinding => "passed with a finding",
             Self::KnownFailure => "known failure",
             Self::Unsupported => "unsupported",
             Self::NotHardened => "not hardened",
+            Self::FailedHardened => "failed as hardened",
             Self::Error => "error",
             Self::Failed => "failed",
         }
@@ -69,11 +72,15 @@ impl DisplayStatus {
         matches!(self, Self::Passed | Self::PassedWithFinding)
     }
 
+    pub(crate) fn fails_the_run(self) -> bool {
+        self >= Self::FailedHardened
+    }
+
     pub(crate) fn tone(self) -> Tone {
         match self {
             Self::NotApplicable => Tone::Neutral,
             Self::Passed => Tone::Good,
-            Self::Error | Self::Failed => Tone::Bad,
+            _ if self.fails_the_run() => Tone::Bad,
             _ => Tone::Warning,
         }
     }
@@ -81,7 +88,7 @@ impl DisplayStatus {
 
 impl Tone {
     /// A symbol that says the same as the colour, for those who do not see it.
-    pub(crate) fn glyph(self) -> &'static str {
+    pub(crate) fn symbol(self) -> &'static str {
         match self {
             Self::Neutral => "–",
             Self::Good => "✓",
@@ -96,14 +103,17 @@ impl Tally {
         *self.0.entry(status).or_default() += 1;
     }
 
+    pub(crate) fn number(&self, status: DisplayStatus) -> usize {
+        self.0.get(&status).copied().unwrap_or_default()
+    }
+
     /// The statuses that occurred, the worst first.
     pub(crate) fn counts(&self) -> impl Iterator<Item = (DisplayStatus, usize)> {
         self.0.iter().rev().map(|(status, number)| (*status, *number))
     }
 
-    /// The tone of the worst status.
-    pub(crate) fn tone(&self) -> Tone {
-        self.counts().next().map_or(Tone::Neutral, |(worst, _)| worst.tone())
+    pub(crate) fn worst(&self) -> DisplayStatus {
+        self.counts().next().map_or(DisplayStatus::NotApplicable, |(worst, _)| worst)
     }
 
     /// The number that passed, over the number that apply unless that is all of them.
@@ -130,10 +140,7 @@ impl FromIterator<DisplayStatus> for Tally {
 
 impl fmt::Display for Tally {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let counts = self.counts().map(|(status, number)| match status {
-            DisplayStatus::PassedWithFinding => format!("{number} passed with a hardened finding"),
-            _ => format!("{number} {}", status.label()),
-        });
+        let counts = self.counts().map(|(status, number)| format!("{number} {}", status.label()));
         f.write_str(&counts.collect::<Vec<_>>().join(", "))
     }
 }

@@ -22,6 +22,16 @@ pub struct Finding {
     /// The error code that came in place of the right answer, if one did.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub code: Option<String>,
+    /// The likely mistake, in a sentence that is the same in every case that it fails.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+    /// Whether it is unrelated to what its case tests. `requirement` then only names the case's own
+    /// requirement, which known failures match on.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub incidental: bool,
+    /// The requirement that an incidental finding breaks, if that is known.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub breaks: Option<String>,
 }
 
 /// A kind of check.
@@ -79,6 +89,9 @@ pub struct Moment {
     pub who: String,
     /// What it did.
     pub what: String,
+    /// Whether it is an ordinary step that a short timeline can leave out, such as a good probe.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub routine: bool,
 }
 
 impl Finding {
@@ -114,7 +127,15 @@ impl Finding {
             expected: printable(expected),
             seen: printable(seen),
             code: None,
+            cause: None,
+            incidental: false,
+            breaks: None,
         }
+    }
+
+    /// The requirement to show as broken.
+    pub(crate) fn broken_requirement(&self) -> Option<&str> {
+        if self.incidental { self.breaks.as_deref() } else { self.requirement.as_deref() }
     }
 }
 

@@ -4,6 +4,7 @@
 //! report, or the reports of a matrix, for the output formats.
 
 mod case_result;
+mod cause;
 mod column;
 mod coverage;
 mod display_status;
@@ -18,12 +19,13 @@ pub(crate) mod stored;
 
 pub(crate) use case_result::Area;
 pub use case_result::{CaseResult, Status};
+pub(crate) use cause::{Cause, SharedResult};
 pub(crate) use column::{Column, ColumnKey};
 pub use coverage::{Coverage, Standing};
 pub(crate) use display_status::{DisplayStatus, Tally, Tone};
 pub use evidence::{Core, CoreKind, Execution, Scope};
 pub use finding::{Check, Finding, Moment};
 pub(crate) use outcome::{NotPassed, Outcome};
-pub(crate) use overview::{Group, Overview, Row, SharedResult};
+pub(crate) use overview::{Group, Overview, Row};
 pub(crate) use partition::Partition;
 pub use report::{Adapter, Report, Verdict};

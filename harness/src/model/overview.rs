@@ -1,15 +1,14 @@
 //! [`Overview`]: one run or a merged matrix, laid out for reading.
 //!
-//! JUnit, GitHub and the page render only this,
-//! so they cannot disagree about the verdict.
+//! JUnit, GitHub and the page render only this, so they cannot disagree about the verdict.
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
 use career_cases::Requirement;
 
 use super::{
-    CaseResult, Column, ColumnKey, Report, Verdict,
-    display_status::{DisplayStatus, Tally, Tone},
+    CaseResult, Cause, Column, ColumnKey, Report, SharedResult, Verdict,
+    display_status::{DisplayStatus, Tally},
     not_certified,
 };
 
@@ -30,14 +29,6 @@ pub(crate) struct Row<'r> {
     pub(crate) statuses: Vec<Option<DisplayStatus>>,
     /// Its distinct results other than a plain pass, the worst first.
     pub(crate) results: Vec<SharedResult<'r>>,
-}
-
-/// A result that is the same in several columns, so that it is shown only once.
-pub(crate) struct SharedResult<'r> {
-    pub(crate) status: DisplayStatus,
-    pub(crate) columns: Vec<usize>,
-    /// The result in the first of those columns.
-    pub(crate) result: &'r CaseResult,
 }
 
 /// One group of requirements, and how its cases did in each column.
@@ -74,10 +65,12 @@ impl<'r> Overview<'r> {
         rows
     }
 
-    /// The results that fail the run.
-    pub(crate) fn failures(&self) -> Vec<SharedResult<'r>> {
-        let results = self.rows().into_iter().flat_map(|row| row.results);
-        results.filter(|shared| shared.status.tone() == Tone::Bad).collect()
+    pub(crate) fn causes(&self) -> Vec<Cause<'r>> {
+        Cause::group(self.rows().into_iter().flat_map(|row| row.results))
+    }
+
+    pub(crate) fn tally(&self) -> Tally {
+        self.columns.iter().flat_map(Column::results).map(|(_, status)| status).collect()
     }
 
     /// The groups that any case covers or breaks, in the contract's order.

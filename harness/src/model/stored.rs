@@ -83,15 +83,24 @@ pub(crate) fn make_printable(report: &mut Report) {
 }
 
 fn texts(case: &mut CaseResult) -> impl Iterator<Item = &mut String> {
-    let CaseResult { id, covers, note, why, repeat, findings, timeline, .. } = case;
+    let CaseResult {
+        id, covers, note, why, staged, driver_stderr, repeat, findings, timeline, ..
+    } = case;
     let findings = findings.iter_mut().flat_map(|it| {
-        [&mut it.expected, &mut it.seen].into_iter().chain(&mut it.requirement).chain(&mut it.code)
+        [&mut it.expected, &mut it.seen]
+            .into_iter()
+            .chain(&mut it.requirement)
+            .chain(&mut it.code)
+            .chain(&mut it.cause)
+            .chain(&mut it.breaks)
     });
     let timeline = timeline.iter_mut().flat_map(|it| [&mut it.who, &mut it.what]);
     [id].into_iter()
         .chain(covers)
         .chain(note)
         .chain(why)
+        .chain(staged)
+        .chain(driver_stderr)
         .chain(repeat)
         .chain(findings)
         .chain(timeline)

@@ -2,16 +2,16 @@
 
 use maud::{Markup, html};
 
-use super::terminal;
+use super::explanation::explain_plainly;
 use crate::{
-    model::{Overview, SharedResult, Tally, Tone, Verdict},
+    model::{Cause, Overview, Tally, Tone, Verdict},
     text::count,
 };
 
 /// GitHub drops a summary of more than 1 MiB, and one step may hold several runs.
 const SUMMARY_BYTES: usize = 128 << 10;
-/// More failures than this are better read in the page.
-const SUMMARY_FAILURES: usize = 25;
+/// More causes than this are better read in the page.
+const SUMMARY_CAUSES: usize = 25;
 /// GitHub shows ten errors of a step, and a failing step's exit status is one of them.
 const ANNOTATIONS: usize = 9;
 
@@ -21,18 +21,18 @@ const ANNOTATIONS: usize = 9;
 /// syntax means nothing. Foreign text is in `code` or `pre`, where GitHub links no name or address.
 pub(crate) fn summary(overview: &Overview<'_>) -> String {
     let heading = if overview.verdict == Verdict::Pass { "✅ PASS" } else { "❌ FAIL" };
-    let failures = overview.failures();
+    let causes = counted_causes(overview);
     let opening = [
         html! { p { code { (overview.subject) } } },
-        list("The gate is shut", &overview.problems),
+        list("Why the gate fails", &overview.problems),
         list("Not certified", &overview.not_certified),
         grid(overview),
     ];
-    let stories = failures.iter().take(SUMMARY_FAILURES).map(|it| failure(overview, it));
+    let explained = causes.iter().take(SUMMARY_CAUSES).map(|it| details(overview, it));
 
     let mut text = format!("## {heading}: Career Core conformance\n\n");
-    let mut is_cut = failures.len() > SUMMARY_FAILURES;
-    for block in opening.into_iter().chain(stories).map(Markup::into_string) {
+    let mut is_cut = causes.len() > SUMMARY_CAUSES;
+    for block in opening.into_iter().chain(explained).map(Markup::into_string) {
         if text.len() + block.len() > SUMMARY_BYTES {
             is_cut = true;
         } else if !block.is_empty() {
@@ -40,7 +40,7 @@ pub(crate) fn summary(overview: &Overview<'_>) -> String {
         }
     }
     if is_cut {
-        let all = count(failures.len(), "failure");
+        let all = count(causes.len(), "cause");
         text += &format!(
             "This summary is cut short. The page from `--html` has it all, with {all}.\n\n"
         );
@@ -80,7 +80,7 @@ fn grid(overview: &Overview<'_>) -> Markup {
 }
 
 fn cell(tally: &Tally) -> String {
-    match tally.tone() {
+    match tally.worst().tone() {
         Tone::Neutral => "–".to_owned(),
         Tone::Good => "✅".to_owned(),
         Tone::Warning => format!("⚠️ {}", tally.score()),
@@ -88,29 +88,35 @@ fn cell(tally: &Tally) -> String {
     }
 }
 
-fn failure(overview: &Overview<'_>, shared: &SharedResult<'_>) -> Markup {
+fn counted_causes<'r>(overview: &Overview<'r>) -> Vec<Cause<'r>> {
+    overview.causes().into_iter().filter(|it| it.example().status.fails_the_run()).collect()
+}
+
+fn details(overview: &Overview<'_>, cause: &Cause<'_>) -> Markup {
     html! {
         details {
-            summary { "❌ " code { (shared.result.id) } " on " code { (overview.places(shared)) } }
-            pre { (story(shared)) }
+            summary { "❌ " (cause.tally()) ": " code { (cause.title) } }
+            pre { (example(overview, cause)) }
         }
     }
 }
 
-fn story(shared: &SharedResult<'_>) -> String {
-    terminal::explain_plainly(shared.result, shared.status)
+fn example(overview: &Overview<'_>, cause: &Cause<'_>) -> String {
+    let example = cause.example();
+    let explanation = explain_plainly(example.result, example.status);
+    format!("{explanation}  {:>8}  {}\n", "on", overview.places(example))
 }
 
-/// Workflow commands for stdout: the gate's problems, then the failures.
+/// Workflow commands for stdout: the gate's problems, then the causes.
 pub(crate) fn annotations(overview: &Overview<'_>) -> String {
-    let failures = overview.failures();
+    let causes = counted_causes(overview);
     let problems = overview.problems.iter().map(|it| command("error", "Conformance gate", it));
-    let cases = failures.iter().map(|shared| {
-        let title = format!("{} on {}", shared.result.id, overview.places(shared));
-        command("error", &title, &story(shared))
+    let cases = causes.iter().map(|cause| {
+        let title = format!("{}: {}", cause.tally(), cause.title);
+        command("error", &title, &example(overview, cause))
     });
     let mut commands: String = problems.chain(cases).take(ANNOTATIONS).collect();
-    if let rest @ 1.. = (overview.problems.len() + failures.len()).saturating_sub(ANNOTATIONS) {
+    if let rest @ 1.. = (overview.problems.len() + causes.len()).saturating_sub(ANNOTATIONS) {
         commands += &command("warning", "Conformance", &format!("{rest} more: see the summary"));
     }
     commands

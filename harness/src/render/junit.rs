@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::Result;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::terminal;
+use super::explanation::explain_plainly;
 use crate::model::{CaseResult, Column, DisplayStatus, Overview, Verdict};
 
 pub(crate) fn render(overview: &Overview<'_>) -> Result<String> {
@@ -43,11 +43,11 @@ fn suite(overview: &Overview<'_>, column: &Column<'_>) -> TestSuite {
 }
 
 fn test(case: &CaseResult, status: DisplayStatus, class: &str) -> TestCase {
-    let explanation = || terminal::explain_plainly(case, status);
+    let explanation = || explain_plainly(case, status);
     let mut test = TestCase::new(&case.id, TestCaseStatus::success());
     test.set_classname(class).set_time(Duration::from_millis(case.duration_ms));
     let kind = match status {
-        DisplayStatus::Failed => Some(NonSuccessKind::Failure),
+        DisplayStatus::Failed | DisplayStatus::FailedHardened => Some(NonSuccessKind::Failure),
         DisplayStatus::Error => Some(NonSuccessKind::Error),
         _ => None,
     };

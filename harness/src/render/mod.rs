@@ -1,7 +1,7 @@
 //! The output formats. Each is a function of the [`model`](crate::model).
 
 pub(crate) mod coverage;
-pub(crate) mod gate;
+pub(crate) mod explanation;
 pub(crate) mod github;
 pub(crate) mod html;
 pub(crate) mod junit;

@@ -1,98 +1,134 @@
-//! A run's status, for someone at a terminal.
+//! A run or a gate, for someone at a terminal: the causes of failure, the counts, and the verdict.
 
-use std::{
-    fmt::{self, Write as _},
-    time::Duration,
+use std::{fmt, time::Duration};
+
+use super::{
+    coverage,
+    explanation::{explain, rows},
+    style::{self, BAD, BOLD, WARNING},
 };
-
-use career_cases::RequirementId;
-
-use super::style::{self, BOLD, DIM, WARNING};
 use crate::{
-    model::{CaseResult, DisplayStatus, Overview, Report, Status},
-    text::count,
+    model::{Cause, DisplayStatus, Overview, Report, SharedResult, Tone},
+    text::{count, excerpt},
 };
 
-/// A timeline longer than this is shown from its end.
-const TIMELINE_LINES: usize = 12;
+/// Causes get a full example, in order, while all of them together fit in this many lines. The
+/// others get an example of one line.
+const MAX_CAUSE_LINES: usize = 88;
+/// How many of a cause's other cases are named.
+const NAMED_CASES: usize = 2;
 
-/// [`explain`] without its colours.
-pub(crate) fn explain_plainly(result: &CaseResult, status: DisplayStatus) -> String {
-    anstream::adapter::strip_str(&explain(result, status).to_string()).to_string()
-}
-
-/// A case that went wrong, laid out like a compiler's error.
-pub(crate) fn explain(result: &CaseResult, status: DisplayStatus) -> impl fmt::Display {
+/// With `verbose`, every failure is explained, and not just one for each cause.
+pub(crate) fn run(report: &Report, verbose: bool) -> impl fmt::Display {
     fmt::from_fn(move |f| {
-        let (style, label) = (style::of(status.tone()), status.label());
-        writeln!(f, "{style}{label}{style:#}{BOLD}: {}{BOLD:#} ({})", result.id, result.level)?;
-        let mut row = |name: &str, text: &str| writeln!(f, "  {DIM}{name:>8}{DIM:#}  {text}");
-        result.why.iter().try_for_each(|why| row("why", why))?;
-        result.note.iter().try_for_each(|note| row("cause", note))?;
-        for (index, finding) in result.findings.iter().enumerate() {
-            row("expected", &finding.expected)?;
-            row("seen", &format!("{style}{}{style:#}", finding.seen))?;
-            let repeats = result
-                .findings
-                .get(index + 1)
-                .is_some_and(|next| next.requirement == finding.requirement);
-            if let Some(id) =
-                finding.requirement.as_deref().and_then(RequirementId::find).filter(|_| !repeats)
-            {
-                row(&id.get().id, &id.get().text)?;
-            }
-        }
-        let moments = &result.timeline[result.timeline.len().saturating_sub(TIMELINE_LINES)..];
-        for (index, moment) in moments.iter().enumerate() {
-            let line =
-                format!("{DIM}{:>5} ms  {} {}{DIM:#}", moment.at_ms, moment.who, moment.what);
-            row(if index == 0 { "timeline" } else { "" }, &line)?;
-        }
-        result.repeat.iter().try_for_each(|command| row("repeat", command))
-    })
-}
-
-/// Every failure, the counts, and last the verdict.
-pub(crate) fn summary(report: &Report) -> impl fmt::Display {
-    fmt::from_fn(move |f| {
-        let mut wrong: Vec<_> = report
-            .cases
-            .iter()
-            .filter(|it| it.repeat.is_some() || !it.findings.is_empty())
-            .filter(|it| it.status != Status::KnownFailure)
-            .collect();
-        // What decides the verdict goes nearest to it.
-        wrong.sort_by_key(|case| case.fails_the_run(report.strict));
-        wrong.iter().try_for_each(|case| {
-            write!(f, "\n{}", explain(case, DisplayStatus::of(case, report.strict)))
-        })?;
-
-        let of = |status| report.with_status(status).count();
-        let counted = report
-            .with_status(Status::Failed)
-            .filter(|case| case.fails_the_run(report.strict))
-            .count();
-        let mut counts = format!("{} passed, {counted} failed", of(Status::Passed));
-        let others = [
-            (of(Status::Failed) - counted, "not hardened (these count with --strict)"),
-            (of(Status::KnownFailure), "known to fail"),
-            (of(Status::Unsupported), "unsupported"),
-            (of(Status::NotApplicable), "not applicable"),
-            (of(Status::Error), "could not be run"),
-        ];
-        others
-            .iter()
-            .filter(|(number, _)| *number > 0)
-            .try_for_each(|(number, what)| write!(counts, ", {number} {what}"))?;
+        let overview = Overview::of_run(report);
+        write!(f, "{}\n{}", causes(&overview, verbose), coverage::standings(&report.requirements))?;
         let took = Duration::from_millis(report.duration_ms).as_secs_f64();
-        write!(f, "\n{}", super::coverage::standings(&report.requirements))?;
-        writeln!(f, "{} in {took:.1} s: {counts}", count(report.cases.len(), "case"))?;
-        write!(f, "{}", verdict_line(&Overview::of_run(report)))
+        writeln!(f, "{} in {took:.1} s: {}", count(report.cases.len(), "case"), counts(&overview))?;
+        write!(f, "{}", verdict_line(&overview))
     })
+}
+
+pub(crate) fn gate(overview: &Overview<'_>) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        writeln!(f, "{}", causes(overview, false))?;
+        let machines = || overview.columns.iter().map(|column| column.key.machine());
+        let width = machines().map(|machine| machine.len()).max().unwrap_or_default().min(60);
+        for (column, machine) in overview.columns.iter().zip(machines()) {
+            let tally = column.tally();
+            let (tone, counts) = match column.reports.len() {
+                0 => (Tone::Bad, "missing".to_owned()),
+                1 => (tally.worst().tone(), tally.to_string()),
+                shards => (tally.worst().tone(), format!("{tally} in {shards} shards")),
+            };
+            let (style, symbol, core) = (style::of(tone), tone.symbol(), column.key.core);
+            writeln!(f, "{style}{symbol}{style:#} {machine:width$}  {core}  {counts}")?;
+        }
+        writeln!(f)?;
+        for problem in &overview.problems {
+            writeln!(f, "{BAD}problem{BAD:#}: {problem}")?;
+        }
+        write!(f, "{}", verdict_line(overview))
+    })
+}
+
+fn causes(overview: &Overview<'_>, verbose: bool) -> String {
+    let causes = overview.causes();
+    let mut texts: Vec<_> = causes.iter().map(|cause| briefly(cause).to_string()).collect();
+    let mut lines: usize = texts.iter().map(|text| text.lines().count()).sum();
+    for (index, (cause, text)) in causes.iter().zip(&mut texts).enumerate() {
+        let full = fully(overview, cause, verbose).to_string();
+        lines += full.lines().count() - text.lines().count();
+        if lines > MAX_CAUSE_LINES && index > 0 && !verbose {
+            *text = format!("\nMore causes, which --verbose explains in full:\n{text}");
+            break;
+        }
+        *text = full;
+    }
+    texts.concat()
+}
+
+fn heading(cause: &Cause<'_>) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        let style = style::of(cause.example().status.tone());
+        writeln!(f, "{style}{}{style:#}: {BOLD}{}{BOLD:#}", cause.tally(), cause.title)
+    })
+}
+
+fn briefly(cause: &Cause<'_>) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        let example = cause.example().result;
+        write!(f, "{}", heading(cause))?;
+        rows(f, "example", [format_args!("{}: {}", example.id, excerpt(&example.headline()))])
+    })
+}
+
+fn fully(overview: &Overview<'_>, cause: &Cause<'_>, verbose: bool) -> impl fmt::Display {
+    fmt::from_fn(move |f| {
+        write!(f, "\n{}", heading(cause))?;
+        let (shown, others) =
+            cause.failures.split_at(if verbose { cause.failures.len() } else { 1 });
+        for failure in shown {
+            write!(f, "\n{}", explain(failure.result, failure.status))?;
+            rows(f, "on", (overview.columns.len() > 1).then(|| overview.places(failure)))?;
+        }
+        rows(f, "also", (!others.is_empty()).then(|| name_some(others)))
+    })
+}
+
+fn name_some(failures: &[SharedResult<'_>]) -> String {
+    let ids: Vec<_> = failures.iter().take(NAMED_CASES).map(|it| it.result.id.as_str()).collect();
+    match failures.len() - ids.len() {
+        0 => ids.join(", "),
+        rest => format!("{} and {rest} more", ids.join(", ")),
+    }
+}
+
+fn counts(overview: &Overview<'_>) -> String {
+    use DisplayStatus::*;
+
+    let tally = overview.tally();
+    let passed = tally.number(Passed) + tally.number(PassedWithFinding);
+    let failed = tally.number(Failed) + tally.number(FailedHardened);
+    let mut text = format!("{passed} passed, {failed} failed");
+    if let hardened @ 1.. = tally.number(FailedHardened) {
+        text += &format!(" ({} required, {hardened} hardened)", failed - hardened);
+    }
+    let others = [
+        (NotHardened, "not hardened (these count with --strict)"),
+        (KnownFailure, "known to fail"),
+        (Unsupported, "unsupported"),
+        (NotApplicable, "not applicable"),
+        (Error, "could not be run"),
+    ];
+    for (status, words) in others.into_iter().filter(|(status, _)| tally.number(*status) > 0) {
+        text += &format!(", {} {words}", tally.number(status));
+    }
+    text
 }
 
 /// The last line of a run or a merge.
-pub(crate) fn verdict_line(overview: &Overview<'_>) -> impl fmt::Display {
+fn verdict_line(overview: &Overview<'_>) -> impl fmt::Display {
     fmt::from_fn(move |f| {
         let (tone, word) = overview.verdict.label();
         write!(f, "{0}{word}{0:#}: {1}", style::of(tone), overview.subject)?;

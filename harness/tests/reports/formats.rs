@@ -64,6 +64,7 @@ fn github_gets_no_more_than_it_takes() {
     case["findings"][0]["seen"] = json!("x".repeat(50_000));
     for number in 0..30 {
         case["id"] = json!(format!("many/{number}"));
+        case["findings"][0]["cause"] = json!(format!("Mistake {number}."));
         cases(&mut report).push(case.clone());
     }
     folder.write("summary.md", "An earlier command's words.\n");

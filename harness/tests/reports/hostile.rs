@@ -50,7 +50,7 @@ fn assert_harmless(folder: &Folder, ran: &Ran) {
     assert_eq!(page.matches("</script>").count(), 2);
     let data: Value =
         serde_json::from_str(between(&page, "application/json\">", "</script>")).unwrap();
-    let seen = data["cases"][0]["accounts"][0]["findings"][0][1].as_u64().unwrap();
+    let seen = data["cases"][0]["results"][0]["facts"][2][1].as_u64().unwrap();
     let seen = &data["texts"][seen as usize];
     assert!(seen.as_str().unwrap().contains(MARKUP), "{seen}");
 }

@@ -8,6 +8,7 @@ mod files;
 mod formats;
 mod gate;
 mod hostile;
+mod quick_loop;
 mod runs;
 mod samples;
 mod signals;

@@ -31,7 +31,12 @@ pub(super) fn timeline(record: &Record) -> Result<Vec<Moment>> {
     let first = moments.first().map_or(0, |(at, ..)| *at);
     let moments = moments.into_iter().take(MAX_MOMENTS);
     Ok(moments
-        .map(|(at, who, what)| Moment { at_ms: (at - first) / 1000, who, what: excerpt(&what) })
+        .map(|(at, who, what)| Moment {
+            at_ms: (at - first) / 1000,
+            who,
+            what: excerpt(&what),
+            routine: false,
+        })
         .collect())
 }
 

@@ -1,18 +1,23 @@
 //! One page that needs no other file and no network.
 //!
-//! The verdict, the [`grid`] and the evidence are plain HTML. The [`cases`] are [`data`] that
+//! The verdict, the causes, the [`grid`] and the evidence are plain HTML. The [`cases`] are [`data`] that
 //! `page.js` lists a screenful at a time, which keeps a matrix of any size quick to open.
 
 mod cases;
 mod data;
 mod grid;
+mod mark;
 
 use anyhow::Result;
 use base64::{Engine, engine::general_purpose::STANDARD};
+use indexmap::IndexSet;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 use sha2::{Digest, Sha256};
 
-use crate::model::{Overview, Report, Tally, Tone};
+use crate::{
+    model::{DisplayStatus, Overview, Report, Tally, Verdict},
+    text::count,
+};
 
 /// Text that every page holds, by which an earlier one is recognised.
 pub(crate) const SIGNATURE: &str = "Career Core conformance";
@@ -21,9 +26,9 @@ const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
 
 pub(crate) fn render(overview: &Overview<'_>) -> Result<String> {
-    let (tone, word) = overview.verdict.label();
-    let results = overview.columns.iter().flat_map(|column| column.results());
-    let tally: Tally = results.map(|(_, status)| status).collect();
+    let (_, word) = overview.verdict.label();
+    let colour = if overview.verdict == Verdict::Pass { "good" } else { "bad" };
+    let (tally, causes) = (overview.tally(), overview.causes());
     // Should an escape ever be missed, the browser still runs no script but ours and fetches nothing.
     let policy = format!(
         "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; style-src {}; script-src {}",
@@ -42,16 +47,18 @@ pub(crate) fn render(overview: &Overview<'_>) -> Result<String> {
                 style { (PreEscaped(STYLE)) }
             }
             body {
-                header .(class(tone)) {
+                header .(colour) {
                     p.product { (SIGNATURE) }
                     h1 { span #verdict { (word) } " " span { (overview.subject) } }
-                    p.counts { (tally) }
-                    (list("problems", "The gate is shut", &overview.problems))
+                    (counts(&tally))
+                    (list("problems", "Why the gate fails", &overview.problems))
                     (list("gaps", "Not certified", &overview.not_certified))
                 }
                 main {
-                    (grid::render(overview))
-                    (cases::render(overview, &tally)?)
+                    (target_filter(overview))
+                    (cases::causes(&causes))
+                    (grid::render(overview, &tally))
+                    (cases::list(overview, &causes, &tally)?)
                     (evidence(overview))
                 }
                 script { (PreEscaped(SCRIPT)) }
@@ -65,12 +72,34 @@ fn hash(source: &str) -> String {
     format!("'sha256-{}'", STANDARD.encode(Sha256::digest(source)))
 }
 
-fn class(tone: Tone) -> &'static str {
-    match tone {
-        Tone::Neutral => "quiet",
-        Tone::Good => "good",
-        Tone::Warning => "wary",
-        Tone::Bad => "bad",
+/// Hardened failures are counted whether or not the run was strict.
+fn counts(tally: &Tally) -> Markup {
+    let required = tally.number(DisplayStatus::Failed);
+    let hardened = [DisplayStatus::FailedHardened, DisplayStatus::NotHardened];
+    let hardened: usize = hardened.into_iter().map(|status| tally.number(status)).sum();
+    html! {
+        p.counts {
+            @if required + hardened > 0 {
+                b.bad { (count(required, "required failure")) } " "
+                b.hardened { (count(hardened, "hardened failure")) }
+            }
+        }
+        p { (tally) }
+    }
+}
+
+fn target_filter(overview: &Overview<'_>) -> Markup {
+    let targets: IndexSet<_> = overview.columns.iter().map(|it| it.key.machine()).collect();
+    html! {
+        @if overview.columns.len() > 1 {
+            label.target {
+                "Target "
+                select #target autocomplete="off" {
+                    option value="" { "All" }
+                    @for target in targets { option { (target) } }
+                }
+            }
+        }
     }
 }
 

@@ -1,178 +1,322 @@
 "use strict";
 // Lists, filters and unfolds the cases. Text from a report enters the page only as text nodes.
+//
+// The whole view is in the address, after its `#`. Every control changes the address, and `render`
+// draws the page from it, so Reload, Back, Forward and a pasted link all show the same thing.
 
-const PAGE = 100;
+/**
+ * The types that `data.rs` writes. A `TextIndex` is an index into `texts`.
+ * @typedef {number} TextIndex
+ * @typedef {{label: string, symbol: string, class: string}} Mark
+ * @typedef {{mark: number, cause: number | null, columns: number[], places: TextIndex,
+ *   facts: [TextIndex, TextIndex][], timeline: [number, TextIndex, TextIndex][]}} Result
+ * @typedef {{id: string, level: string, requirements: string[], marks: (number | null)[],
+ *   results: Result[]}} Case
+ * @typedef {{columns: {name: string, target: string, core: string}[], marks: Mark[],
+ *   causes: {title: TextIndex, example: string}[], cases: Case[], texts: string[]}} Data
+ * @typedef {"text" | "status" | "target" | "core" | "requirement" | "cause" | "case" | "open" | "rows"} Key
+ */
 
-const one = (selector) => document.querySelector(selector);
-const all = (selector) => [...document.querySelectorAll(selector)];
-const { columns, looks, requirements, cases, texts } = JSON.parse(one("#data").textContent);
-const statusButtons = all(".status");
-const filter = { statuses: new Set(), scope: null, column: null };
-let matches = [];
+const ROWS_PER_PAGE = 100;
+const COPIED_MS = 1500;
+/** @type {Key[]} The filters that a link or a grid cell sets, and the scope button clears. */
+const SCOPE = ["requirement", "core", "cause", "case"];
 
+/** @param {string} selector */
+const all = (selector) => /** @type {HTMLElement[]} */ ([...document.querySelectorAll(selector)]);
+/** @param {string} selector */
+const one = (selector) => all(selector)[0];
+/** @type {Data} */
+const { columns, marks, causes, cases, texts } = JSON.parse(one("#data").textContent);
+const textBox = /** @type {HTMLInputElement} */ (one("#text"));
+const targetBox = /** @type {HTMLSelectElement | undefined} */ (one("#target"));
+
+/** @param {string} tag @param {string} className @param {(Node | string | false)[]} children */
 function make(tag, className, ...children) {
   const element = document.createElement(tag);
   if (className) element.className = className;
-  element.append(...children.filter(Boolean));
+  element.append(...children.filter((child) => child !== false));
   return element;
 }
 
-// A test of whether a case's name, or anything that is told of it, holds `word`.
-function holding(word) {
-  const holds = (text) => text.toLowerCase().includes(word);
+// The address
+
+const view = () => new URLSearchParams(location.hash.slice(1));
+
+/** The address of the present view with `changes`. @param {Partial<Record<Key, string[]>>} changes */
+function address(changes) {
+  const next = view();
+  for (const [key, values] of Object.entries(changes)) {
+    next.delete(key);
+    for (const value of values) if (value) next.append(key, value);
+  }
+  return `#${String(next).replaceAll("%2F", "/")}`;
+}
+
+/** The changes that leave only the target and `scope`. @param {Partial<Record<Key, string[]>>} scope */
+const only = (scope) => ({
+  ...Object.fromEntries([...SCOPE, "text", "status", "open", "rows"].map((key) => [key, []])),
+  ...scope,
+});
+
+/** Changes a filter. Keystrokes in a row make one step of history. @param {Partial<Record<Key, string[]>>} changes */
+function filter(changes, typing = false) {
+  const method = typing && history.state?.typing ? "replaceState" : "pushState";
+  history[method]({ typing }, "", address({ rows: [], ...changes }));
+  render();
+}
+
+/** Records what the reader has unfolded, with no step of history. @param {Partial<Record<Key, string[]>>} changes */
+const remember = (changes) => history.replaceState(history.state, "", address(changes));
+
+/** @param {string} className @param {string} text @param {Partial<Record<Key, string[]>>} scope */
+function link(className, text, scope) {
+  const element = make("a", className, text);
+  element.setAttribute("href", address(only(scope)));
+  return element;
+}
+
+// Filtering
+
+/** The indexes of the columns in view. */
+function chosenColumns() {
+  const [target, core] = [view().get("target"), view().get("core")];
+  return columns.flatMap((it, index) => ((target ?? it.target) === it.target && (core ?? it.core) === it.core ? [index] : []));
+}
+
+/** @param {Case} item @param {number[]} chosen */
+const resultsIn = (item, chosen) => item.results.filter((it) => it.columns.some((column) => chosen.includes(column)));
+
+/** The case's worst mark in these columns, or Infinity if it has none. @param {Case} item @param {number[]} chosen */
+const markIn = (item, chosen) => Math.min(...chosen.map((column) => item.marks[column] ?? Infinity));
+
+/** A test of whether anything that a case shows holds `word`. @param {string} word @param {number[]} chosen */
+function showing(word, chosen) {
+  // RES-1 must not find RES-10.
+  const pattern = /^[a-z]+-\d+$/.test(word) && new RegExp(`${word}(?!\\d)`);
+  /** @param {string} text */
+  const holds = (text) => (pattern ? pattern.test(text.toLowerCase()) : text.toLowerCase().includes(word));
   const found = texts.map(holds);
-  const tells = ({ why, note, findings }) =>
-    found[why] || found[note] || findings.some(([expected, seen]) => found[expected] || found[seen]);
-  return (item) => [item.id, item.level, ...item.requirements].some(holds) || item.accounts.some(tells);
+  /** @param {Result} result */
+  const inResult = ({ cause, places, facts, timeline }) =>
+    found[places] ||
+    (cause !== null && found[causes[cause].title]) ||
+    facts.some(([, text]) => found[text]) ||
+    timeline.some(([, who, what]) => found[who] || found[what]);
+  return (/** @type {Case} */ item) =>
+    [item.id, item.level, marks[markIn(item, chosen)].label, ...item.requirements].some(holds) ||
+    resultsIn(item, chosen).some(inResult);
 }
 
-// A case's look in the chosen column, or else its worst in any. Looks are sorted from the worst.
-const lookOf = (item) =>
-  filter.column === null ? Math.min(...item.looks.filter(Number.isInteger)) : item.looks[filter.column];
-
-function refresh() {
-  const tests = one("#text").value.toLowerCase().split(/\s+/).filter(Boolean).map(holding);
-  const isInScope = (id) => id === filter.scope || id.startsWith(`${filter.scope}-`);
-  const counts = looks.map(() => 0);
-  matches = cases.filter((item) => {
-    if (filter.scope && !item.requirements.some(isInScope)) return false;
-    if (!tests.every((test) => test(item))) return false;
-    const look = lookOf(item);
-    if (look === null) return false;
-    counts[look] += 1;
-    return filter.statuses.size === 0 || filter.statuses.has(look);
-  });
-  matches.sort((a, b) => lookOf(a) - lookOf(b));
-
-  statusButtons.forEach((button, look) => {
-    button.setAttribute("aria-pressed", filter.statuses.has(look));
-    button.querySelector("b").textContent = counts[look];
-  });
-  one("#scope").hidden = !filter.scope;
-  one("#scope").textContent = `${filter.scope} on ${columns[filter.column]} ✕`;
-  one("#list").replaceChildren();
-  showMore();
+/** The cases that pass every filter but the status. @param {number[]} chosen */
+function matching(chosen) {
+  const [requirement, cause, id] = ["requirement", "cause", "case"].map((key) => view().get(key));
+  const words = (view().get("text") ?? "").toLowerCase().split(/\s+/).filter(Boolean);
+  const tests = words.map((word) => showing(word, chosen));
+  return cases.filter(
+    (item) =>
+      markIn(item, chosen) !== Infinity &&
+      (id ?? item.id) === item.id &&
+      (!requirement || item.requirements.some((it) => it === requirement || it.startsWith(`${requirement}-`))) &&
+      (!cause || resultsIn(item, chosen).some((it) => it.cause === Number(cause) - 1)) &&
+      tests.every((test) => test(item)),
+  );
 }
 
-function showMore() {
-  const list = one("#list");
-  list.append(...matches.slice(list.children.length, list.children.length + PAGE).map(row));
-  one("#more").hidden = list.children.length === matches.length;
-  one("#shown").textContent = `${matches.length} of ${cases.length} cases`;
+// Drawing
+
+function render() {
+  const [now, chosen] = [view(), chosenColumns()];
+  const target = now.get("target") ?? "";
+  if (textBox.value !== (now.get("text") ?? "")) textBox.value = now.get("text") ?? "";
+  if (targetBox) targetBox.value = target;
+  for (const cell of all("[data-target]")) cell.hidden = target !== "" && cell.dataset.target !== target;
+  const scope = SCOPE.flatMap((key) => now.getAll(key).map((value) => `${key} ${value}`));
+  one("#scope").hidden = scope.length === 0;
+  one("#scope").textContent = `${scope.join(", ")} ✕`;
+
+  const found = matching(chosen).map((item) => ({ item, mark: markIn(item, chosen) }));
+  const statuses = now.getAll("status");
+  all(".status").forEach((button, mark) => {
+    button.setAttribute("aria-pressed", String(statuses.includes(marks[mark].label)));
+    button.lastElementChild?.replaceChildren(String(found.filter((it) => it.mark === mark).length));
+  });
+  const listed = found.filter((it) => statuses.length === 0 || statuses.includes(marks[it.mark].label));
+  listed.sort((a, b) => a.mark - b.mark);
+  const rows = Number(now.get("rows")) || ROWS_PER_PAGE;
+  one("#list").replaceChildren(...listed.slice(0, rows).map(({ item }) => caseRow(item, chosen)));
+  one("#more").hidden = listed.length <= rows;
+  one("#shown").textContent = `${listed.length} of ${cases.length} cases`;
+  if (target !== one("main").dataset.shownTarget) renderCauses(target);
 }
 
-function row(item) {
-  const worst = looks[lookOf(item)];
-  const marks = item.looks.map((index, column) => {
-    const look = looks[index] ?? { tone: "quiet", glyph: "", label: "no result" };
-    const mark = make("span", `mark ${look.tone}`, look.glyph);
-    mark.title = `${columns[column]}: ${look.label}`;
-    return mark;
+/** @param {string} target */
+function renderCauses(target) {
+  one("main").dataset.shownTarget = target;
+  const chosen = columns.flatMap((it, index) => (target === "" || it.target === target ? [index] : []));
+  /** @type {[Case, Result][][]} */
+  const members = causes.map(() => []);
+  for (const item of cases) {
+    for (const result of resultsIn(item, chosen)) if (result.cause !== null) members[result.cause].push([item, result]);
+  }
+  all(".cause").forEach((details, index) => {
+    const failures = members[index];
+    details.hidden = failures.length === 0;
+    if (details.hidden) return;
+    const [item, result] = failures.find(([it]) => it.id === causes[index].example) ?? failures[0];
+    const tally = marks.flatMap(({ label }, mark) => {
+      const number = failures.filter(([, it]) => it.mark === mark).length;
+      return number > 0 ? [`${number} ${label}`] : [];
+    });
+    details.querySelector(".tally")?.replaceChildren(tally.join(", "));
+    const example = make("p", "example", "For example ", link("id", item.id, { case: [item.id] }), ". ");
+    example.append(link("", "List all its cases", { cause: [String(index + 1)] }), ".");
+    details.replaceChildren(details.children[0], example, explanation(result));
   });
+}
+
+/** @param {Case} item @param {number[]} chosen */
+function caseRow(item, chosen) {
+  const worst = marks[markIn(item, chosen)];
+  const symbols = chosen.map((column) => {
+    const mark = marks[item.marks[column] ?? -1] ?? { class: "neutral", symbol: "", label: "no result" };
+    const symbol = make("span", `mark ${mark.class}`, mark.symbol);
+    symbol.title = `${columns[column].name}: ${mark.label}`;
+    return symbol;
+  });
+  const chips = item.requirements.map((id) => link("chip", id, { requirement: [id] }));
+  const permalink = link("chip", "#", { case: [item.id] });
+  permalink.title = "The address of this case";
+  // A hundred rows of links would make the list too long to cross with Tab.
+  for (const it of [...chips, permalink]) it.tabIndex = -1;
   const line = [
-    make("span", `badge ${worst.tone}`, worst.label),
+    make("span", `badge ${worst.class}`, `${worst.symbol} ${worst.label}`),
     make("code", "id", item.id),
-    make("span", "covers", `${item.requirements.join(" ")} · ${item.level}`),
-    columns.length > 1 && make("span", "marks", ...marks),
+    make("span", "covers", ...chips, item.level, permalink),
+    chosen.length > 1 && make("span", "marks", ...symbols),
   ];
-  if (item.accounts.length === 0) return make("div", "case", make("div", "line", ...line));
+  const results = resultsIn(item, chosen);
+  if (results.length === 0) return make("div", "case", make("div", "line", ...line));
 
-  const details = make("details", "case", make("summary", "line", ...line));
-  details.addEventListener("toggle", () => details.append(...item.accounts.map(account)), { once: true });
+  const details = /** @type {HTMLDetailsElement} */ (make("details", "case", make("summary", "line", ...line)));
+  const fill = () => details.children.length > 1 || details.append(...results.map(explanation));
+  details.open = [...view().getAll("open"), view().get("case")].includes(item.id);
+  if (details.open) fill();
+  details.addEventListener("toggle", () => {
+    if (!details.isConnected || view().has("case")) return;
+    fill();
+    const others = view().getAll("open").filter((id) => id !== item.id);
+    remember({ open: details.open ? [...others, item.id] : others });
+  });
   return details;
 }
 
-function account({ look, columns: where, places, why, note, repeat, findings, timeline }) {
-  const { tone, label } = looks[look];
-  const facts = make("dl");
-  const fact = (name, className, ...value) =>
-    facts.append(make("dt", "", name), make("dd", className, ...value));
-
-  if (why !== null) fact("Why", "", texts[why]);
-  if (note !== null) fact("Note", "", texts[note]);
-  findings.forEach(([expected, seen, broken], index) => {
-    fact("Expected", "expected", texts[expected]);
-    fact("Seen", "seen", texts[seen]);
-    if (broken !== null && broken !== findings[index + 1]?.[2]) {
-      const id = texts[broken];
-      fact(id, "", Object.hasOwn(requirements, id) && requirements[id]);
-    }
-  });
-  if (repeat !== null) fact("Repeat", "repeat", ...copyable(texts[repeat]));
-  if (timeline.length > 0) {
-    const moment = ([ms, who, what]) =>
-      make("tr", "", ...[`${ms} ms`, texts[who], texts[what]].map((text) => make("td", "", text)));
-    const source = where.length > 1 && make("caption", "", `On ${columns[where[0]]}`);
-    fact("Timeline", "", make("table", "timeline", source, ...timeline.map(moment)));
+/** @param {Result} result */
+function explanation({ mark, columns: where, places, facts, timeline }) {
+  const list = make("dl", "");
+  for (const [name, text] of facts.map((fact) => fact.map((index) => texts[index]))) {
+    const value = name === "Repeat" ? copyable(text) : [text];
+    list.append(make("dt", "", name), make("dd", name.toLowerCase(), ...value));
   }
-  return make("div", `account ${tone}`, make("h3", "", make("b", "", label), ` on ${texts[places]}`), facts);
+  if (timeline.length > 0) {
+    const events = timeline.map(([ms, who, what]) =>
+      make("li", "", ...[`${ms} ms`, texts[who], texts[what]].map((text) => make("span", "", text))),
+    );
+    const source = where.length > 1 && make("small", "", `On ${columns[where[0]].name}`);
+    list.append(make("dt", "", "Timeline"), make("dd", "", make("ol", "timeline", ...events), source));
+  }
+  const heading = make("h3", "", make("b", "", marks[mark].label), ` on ${texts[places]}`);
+  return make("div", `explanation ${marks[mark].class}`, heading, list);
 }
 
+/** @param {string} text */
 function copyable(text) {
   const [code, button] = [make("code", "", text), make("button", "", "Copy")];
   button.addEventListener("click", async () => {
     // Where the browser keeps its clipboard from us, the selection is still there for Ctrl+C.
-    getSelection().selectAllChildren(code);
-    await navigator.clipboard?.writeText(text).then(() => (button.textContent = "Copied"), () => {});
+    getSelection()?.selectAllChildren(code);
+    const copied = navigator.clipboard?.writeText(text).then(() => "Copied");
+    button.textContent = (await copied?.catch(() => null)) ?? "Selected";
+    setTimeout(() => (button.textContent = "Copy"), COPIED_MS);
   });
   return [code, button];
 }
 
-function narrow(scope, column) {
-  Object.assign(filter, { scope, column });
-  filter.statuses.clear();
-  one("#text").value = "";
-  refresh();
+// Controls
+
+function goToCases() {
   one("#cases h2").focus({ preventScroll: true });
   one("#cases").scrollIntoView();
 }
 
-// The grid is one stop for Tab, and the arrow keys move within it.
-function steer(event) {
+/** The grid is one stop for Tab, and the arrow keys move within it. @param {KeyboardEvent} event */
+function moveInGrid(event) {
   const step = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] }[event.key];
   if (!step || event.altKey || event.metaKey) return;
   event.preventDefault();
   const rows = all("#grid tbody tr").filter((it) => it.offsetParent);
-  const cell = event.target.closest("td, th");
-  let [y, x] = [rows.indexOf(cell.parentElement), cell.cellIndex];
-  while (rows[(y += step[0])]?.cells[(x += step[1])]) {
-    const button = rows[y].cells[x].querySelector("button");
+  const grid = rows.map((row) => [...row.children].filter((cell) => !cell.hasAttribute("hidden")));
+  let y = rows.findIndex((row) => row.contains(document.activeElement));
+  let x = grid[y]?.findIndex((cell) => cell.contains(document.activeElement));
+  while (grid[(y += step[0])]?.[(x += step[1])]) {
+    const button = grid[y][x].querySelector("button");
     if (button) return button.focus();
   }
 }
 
 const gridButtons = all("#grid button");
+/** @param {EventTarget | null} stop */
 const makeTabStop = (stop) => gridButtons.forEach((it) => (it.tabIndex = it === stop ? 0 : -1));
 makeTabStop(gridButtons[0]);
-one("#grid").addEventListener("focusin", (event) => makeTabStop(event.target));
-one("#grid").addEventListener("keydown", steer);
+for (const button of gridButtons) button.addEventListener("focus", () => makeTabStop(button));
+one("#grid").addEventListener("keydown", moveInGrid);
 for (const fold of all(".fold")) {
-  fold.addEventListener("click", () =>
-    fold.setAttribute("aria-expanded", fold.closest("tbody").classList.toggle("open")),
-  );
+  const toggle = () => fold.closest("tbody")?.classList.toggle("open");
+  fold.addEventListener("click", () => fold.setAttribute("aria-expanded", String(toggle())));
 }
 for (const cell of all(".cell")) {
-  cell.addEventListener("click", () => narrow(cell.dataset.scope, Number(cell.dataset.column)));
+  cell.addEventListener("click", () => {
+    const { target, core } = columns[Number(cell.dataset.column)];
+    const column = columns.length > 1 ? { target: [target], core: [core] } : {};
+    filter(only({ requirement: [cell.dataset.requirement ?? ""], ...column }));
+    goToCases();
+  });
 }
-statusButtons.forEach((button, look) =>
+all(".status").forEach((button, mark) =>
   button.addEventListener("click", () => {
-    if (!filter.statuses.delete(look)) filter.statuses.add(look);
-    refresh();
+    const [pressed, { label }] = [view().getAll("status"), marks[mark]];
+    filter({ status: pressed.includes(label) ? pressed.filter((it) => it !== label) : [...pressed, label] });
   }),
 );
-one("#scope").addEventListener("click", () => narrow(null, null));
-one("#text").addEventListener("input", refresh);
+one("#scope").addEventListener("click", () => {
+  filter(Object.fromEntries(SCOPE.map((key) => [key, []])));
+  goToCases();
+});
+textBox.addEventListener("input", () => filter({ text: [textBox.value] }, true));
+targetBox?.addEventListener("change", () => filter({ target: [targetBox.value], core: [] }));
 one("#more").addEventListener("click", () => {
-  const last = one("#list").lastChild;
-  showMore();
-  last.nextSibling.tabIndex = -1;
-  last.nextSibling.focus();
+  const shown = one("#list").children.length;
+  remember({ rows: [String(shown + ROWS_PER_PAGE)] });
+  render();
+  const firstNew = all("#list > *")[shown];
+  firstNew.tabIndex = -1;
+  firstNew.focus();
+});
+addEventListener("click", (event) => {
+  const href = event.target instanceof HTMLAnchorElement && event.target.getAttribute("href");
+  if (!href || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  history.pushState(null, "", href);
+  render();
+  goToCases();
 });
 addEventListener("keydown", (event) => {
-  if (event.key !== "/" || event.target === one("#text")) return;
+  if (event.key !== "/" || event.target === textBox) return;
   event.preventDefault();
-  one("#text").focus();
+  textBox.focus();
 });
+addEventListener("popstate", render);
 
-refresh();
-one("#list details:first-child:has(.badge.bad)")?.toggleAttribute("open");
+render();
+one(".cause:not([hidden])")?.toggleAttribute("open");
+if ([...SCOPE, "text", "status"].some((key) => view().has(key))) goToCases();
