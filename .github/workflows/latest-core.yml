@@ -11,16 +11,17 @@ permissions:
 
 jobs:
   diff:
-    runs-on: ubuntu-22.04
+    runs-on: ubuntu-24.04
     timeout-minutes: 20
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@3d3c42e5aac5ba805825da76410c181273ba90b1 # v7.0.1
         with:
           persist-credentials: false
       - uses: ./.github/actions/rust
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0
         with:
           node-version: 22
+          package-manager-cache: false
       - run: cargo install --locked --debug --path harness
       - name: Find the two versions
         run: |
@@ -32,7 +33,7 @@ jobs:
         run: >-
           career-conformance run core/ package/ --core "npm:$LATEST"
           --expect-target linux-x64-gnu --html reports/core.html
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@b7c566a772e6b6bfb58ed0dc250532a479d7789f # v6.0.0
         if: ${{ !cancelled() }}
         with:
           name: latest-core

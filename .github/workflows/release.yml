@@ -1,4 +1,4 @@
-# Publishes, for a tag, the very archives that passed the gate.
+# Publishes, for a tag, the very files that passed the gate.
 name: Release
 
 on:
@@ -21,20 +21,21 @@ jobs:
     env:
       TAG: ${{ github.ref_name }}
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@37930b1c2abaa49bbe596cd826c3c89aef350131 # v7.0.0
         with:
-          pattern: archive-*
+          pattern: files-*
           merge-multiple: true
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@37930b1c2abaa49bbe596cd826c3c89aef350131 # v7.0.0
         with:
           name: gate
-      - name: Check the archives against their checksums and the tag
+      - name: Check the files against their checksums and the tag
         run: |
-          cat ./*.sha256 >SHA256SUMS
-          sha256sum --check --strict SHA256SUMS
+          sha256sum --check --strict ./*.sha256
+          sha256sum -- *.tar.gz *.tgz >SHA256SUMS
           tar -xzf career-conformance-linux-x64-gnu.tar.gz
           test "$(career-conformance-linux-x64-gnu/career-conformance --version)" = "career-conformance ${TAG#v}"
-      - env:
+      - name: Publish
+        env:
           GH_TOKEN: ${{ github.token }}
           GH_REPO: ${{ github.repository }}
-        run: gh release create "$TAG" --verify-tag --generate-notes ./*.tar.gz ./*.sha256 SHA256SUMS matrix.html
+        run: gh release create "$TAG" --verify-tag --generate-notes ./*.tar.gz ./*.sha256 ./*.tgz SHA256SUMS matrix.html

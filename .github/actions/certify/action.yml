@@ -14,6 +14,9 @@ inputs:
   release:
     description: The Core release, as a version or a file. Empty means what the Core or driver reports
     default: ""
+  registry:
+    description: The mirror to get the Core from. Its token, if any, is the variable CAREER_REGISTRY_TOKEN
+    default: ""
   strict:
     description: Whether hardened cases count toward the verdict
     default: "false"
@@ -58,6 +61,7 @@ runs:
         CERTIFY_ADAPTER: ${{ inputs.adapter }}
         CERTIFY_CORE: ${{ inputs.core }}
         CERTIFY_RELEASE: ${{ inputs.release }}
+        CERTIFY_REGISTRY: ${{ inputs.registry }}
         CERTIFY_STRICT: ${{ inputs.strict }}
         CERTIFY_SLOW: ${{ inputs.slow }}
         CERTIFY_KNOWN_FAILURES: ${{ inputs.known-failures }}
