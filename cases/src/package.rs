@@ -6,7 +6,7 @@ use fake_career::Edit;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::core::Data;
+use crate::core::JsonData;
 
 /// What a `package/` case does.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -20,15 +20,15 @@ pub struct PackageCase {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 pub enum PackageCheck {
-    /// What one JSON file says.
-    Members(Members),
+    /// One JSON file has the expected members.
+    Members(ExpectedMembers),
     /// The launcher's manifest has all that an adapter pins.
     Launcher,
     /// The launcher's target catalog lists the release's targets, and describes this one truly.
     Targets,
     /// The binary is what its provenance and its target say.
-    Binary(Aspect),
-    /// What the launcher makes of a damaged copy of the install.
+    Binary(BinaryProperty),
+    /// The launcher refuses a damaged copy of the install.
     Tamper(Tamper),
     /// SIGTERM to the launcher alone ends Core too.
     Sigterm,
@@ -37,7 +37,7 @@ pub enum PackageCheck {
 /// A file or folder of an install.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Part {
+pub enum PackagePart {
     /// The launcher's `package.json`.
     LauncherManifest,
     /// The launcher's `targets.json`.
@@ -48,20 +48,20 @@ pub enum Part {
     NativeManifest,
     /// The native package's `provenance.json`.
     Provenance,
-    /// Core itself.
+    /// Core's executable.
     Binary,
 }
 
 /// Claims about a JSON file, by JSON pointer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
-pub struct Members {
+pub struct ExpectedMembers {
     /// The file.
-    pub of: Part,
+    pub of: PackagePart,
     /// Exact values. `${version}`, `${package}`, `${libc_list}` and each field of
     /// [`career_matrix::Native`] stand for the release's and the target's.
     #[serde(default)]
-    pub are: BTreeMap<String, Data>,
+    pub are: BTreeMap<String, JsonData>,
     /// What must not be there.
     #[serde(default)]
     pub absent: Vec<String>,
@@ -70,23 +70,23 @@ pub struct Members {
     pub keys: BTreeMap<String, Vec<String>>,
 }
 
-/// One thing about the binary.
+/// A property of the binary that is checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Aspect {
+pub enum BinaryProperty {
     /// It is a regular file, and no link.
     FileType,
-    /// Its permissions.
+    /// Its permissions are the provenance's.
     Mode,
-    /// Its length.
+    /// Its length is the provenance's.
     Size,
-    /// Its header's container.
+    /// Its header names the provenance's executable format.
     Format,
-    /// Its header's processor.
+    /// Its header names the provenance's processor.
     Architecture,
-    /// Its digest.
+    /// Its SHA-256 is the provenance's.
     Sha256,
-    /// The newest GNU libc that it needs.
+    /// It needs no newer GNU libc than its target promises.
     Glibc,
 }
 
@@ -95,14 +95,14 @@ pub enum Aspect {
 #[serde(deny_unknown_fields)]
 pub struct Tamper {
     /// What is damaged.
-    pub with: Part,
-    /// How, if at all.
+    pub with: PackagePart,
+    /// How it is damaged. Without this, the copy is left whole.
     pub by: Option<Damage>,
     /// The launcher's code. Without one the copy must work.
     pub refused_with: Option<String>,
 }
 
-/// A change to one [`Part`].
+/// A change to one [`PackagePart`].
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Damage {

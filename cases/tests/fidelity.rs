@@ -9,7 +9,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use career_cases::core::{Call, generate};
+use career_cases::core::{CoreCall, generate};
 use career_matrix::{Operation, Release};
 use fake_career::{ProcessOutput, honest};
 use proptest::{collection::vec, prelude::*, sample::select, test_runner::TestRunner};
@@ -78,7 +78,7 @@ fn verdict(answer: &ProcessOutput) -> Value {
 }
 
 fn real_schema(release: &Release, id: &str) -> jsonschema::Validator {
-    let call = Call { schema_id: Some(id.into()), ..Call::of(Operation::SchemaBundle) };
+    let call = CoreCall { schema_id: Some(id.into()), ..CoreCall::of(Operation::SchemaBundle) };
     let bundle = real(&call.arguments(release, "-").unwrap(), b"");
     jsonschema::validator_for(&parsed(&bundle.stdout)).unwrap()
 }
@@ -91,7 +91,7 @@ fn any_document_gets_the_real_verdict_and_a_result_under_the_real_schema() {
         let operation = &descriptor.operation_id;
         let schema = real_schema(&release, &descriptor.output_schema_id);
         let outcome = runner().run(&generate::inputs(operation).unwrap(), |input| {
-            let call = Call { input, ..Call::of(operation.clone()) };
+            let call = CoreCall { input, ..CoreCall::of(operation.clone()) };
             let (args, stdin) =
                 (call.arguments(&release, "-").unwrap(), call.stdin(&release).unwrap());
             let (real, fake) = (verdict(&real(&args, &stdin)), fake(&release, &args, &stdin));
@@ -142,7 +142,7 @@ fn any_command_line_gets_the_real_verdict() {
         "analyze",
         "job",
     ]);
-    let stdin = Call::of(Operation::ResumeAnalyze).stdin(&release).unwrap();
+    let stdin = CoreCall::of(Operation::ResumeAnalyze).stdin(&release).unwrap();
     let outcome = runner().run(&(select(paths), vec(words, 0..4)), |(path, words)| {
         let line = format!("{path} {}", words.join(" "));
         let args: Vec<_> = line.split_whitespace().map(String::from).collect();
@@ -160,7 +160,7 @@ fn discovery_results_and_errors_are_valid_under_the_real_schemas() {
     {
         let schema =
             real_schema(&release, &release.descriptor(&operation).unwrap().output_schema_id);
-        let args = Call::of(operation).arguments(&release, "-").unwrap();
+        let args = CoreCall::of(operation).arguments(&release, "-").unwrap();
         schema.validate(&parsed(&fake(&release, &args, b"").stdout)).unwrap();
     }
     let envelope = parsed(&fake(&release, &[], b"").stderr);

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, ffi::OsString};
 
-use career_cases::core::{Call, generate};
+use career_cases::core::{CoreCall, generate};
 use career_matrix::Release;
 use fake_career::honest;
 use proptest::strategy::{Strategy, ValueTree};
@@ -29,7 +29,7 @@ fn they_reach_every_error_code_and_often_a_result() {
         let mut results = 0;
         for _ in 0..COUNT {
             let input = inputs.new_tree(&mut runner).unwrap().current();
-            let call = Call { input, ..Call::of(operation.clone()) };
+            let call = CoreCall { input, ..CoreCall::of(operation.clone()) };
             let args: Vec<_> =
                 call.arguments(&release, "-").unwrap().into_iter().map(OsString::from).collect();
             let answer = honest::answer(&release, &args, &mut &call.stdin(&release).unwrap()[..]);

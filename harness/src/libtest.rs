@@ -30,6 +30,7 @@ use crate::{
 pub struct Tests {
     options: Options,
     with_core: bool,
+    core: Option<String>,
 }
 
 impl Tests {
@@ -38,7 +39,7 @@ impl Tests {
         // The test executable is also the fake, so it must find that out before all else.
         fake_career::run_if_staged();
         let adapter = shlex::try_join(command).ok().or(Some(String::new()));
-        Self { options: Options { adapter, ..Options::default() }, with_core: false }
+        Self { options: Options { adapter, ..Options::default() }, with_core: false, core: None }
     }
 
     /// Holds the adapter to the hardened cases too. Otherwise one that fails shows as ignored.
@@ -68,7 +69,7 @@ impl Tests {
 
     /// Takes honest answers from this Core in place of the fake. It is written as for `--core`.
     pub fn core(mut self, core: impl Into<String>) -> Self {
-        self.options.core = core.into();
+        self.core = Some(core.into());
         self
     }
 
@@ -79,8 +80,12 @@ impl Tests {
     }
 
     /// Runs the tests that the command line selects.
-    pub fn run(self) -> ExitCode {
-        let suite = match Selection::load(&self.options.cases) {
+    pub fn run(mut self) -> ExitCode {
+        let loaded = self.core.as_deref().map(str::parse).transpose().and_then(|core| {
+            self.options.core = core.unwrap_or_default();
+            Selection::load(&self.options.cases)
+        });
+        let suite = match loaded {
             Ok(suite) => suite,
             Err(error) => {
                 eprintln!("error: {error:#}");

@@ -7,7 +7,7 @@ use super::{Input, with_canary};
 /// One run of Core.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Call {
+pub struct CoreCall {
     /// The catalog id, which gives the arguments, the sample and the result's schema.
     #[schemars(with = "Option<String>")]
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -15,14 +15,14 @@ pub struct Call {
     /// Arguments to use in place of the operation's own.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub args: Option<Vec<String>>,
-    /// What `--id` gets.
+    /// The value of `--id`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub schema_id: Option<String>,
-    /// What `--format` gets; beside `args`, how the output is read.
+    /// The value of `--format`. With `args`, it only says how the output is read.
     pub format: Format,
-    /// What stdin gets, if the operation takes a document.
+    /// The document for stdin, if the operation takes a document.
     pub input: Input,
-    /// Whether nobody reads Core's stdout.
+    /// Whether Core's stdout is closed before it answers.
     pub close_stdout: bool,
     /// How long Core may take, if not 10 seconds.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -33,23 +33,28 @@ pub struct Call {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Format {
-    /// One line.
+    /// JSON on one line.
     #[default]
     JsonCompact,
-    /// Indented.
+    /// Indented JSON.
     Json,
-    /// Indented, by its other name.
+    /// Indented JSON, by its other name.
     JsonPretty,
-    /// No `--format`, which means indented.
+    /// No `--format` is given, which means indented JSON.
     Unspecified,
-    /// For people.
+    /// Plain text for people.
     Text,
 }
 
-impl Call {
-    /// `operation` on its sample.
+impl CoreCall {
+    /// The call of `operation` on its sample.
     pub fn of(operation: Operation) -> Self {
         Self { operation: Some(operation), ..Self::default() }
+    }
+
+    /// The call of `--version`.
+    pub fn version() -> Self {
+        Self { args: Some(vec!["--version".into()]), format: Format::Text, ..Self::default() }
     }
 
     /// The arguments, with `input` for `--input`. None if `release` lacks the operation.

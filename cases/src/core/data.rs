@@ -13,7 +13,7 @@ const MAX_BYTES: usize = 16 * 1_048_576;
 /// A JSON value, with short forms for those that are long or that TOML cannot write.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, deny_unknown_fields)]
-pub enum Data {
+pub enum JsonData {
     /// An operation's sample document, or a part of it.
     Sample {
         /// The operation's id, followed by any JSON pointer.
@@ -22,18 +22,18 @@ pub enum Data {
     /// A text, or a list's items, several times over.
     Repeat {
         /// A text or a list.
-        repeat: Box<Data>,
-        /// How often.
+        repeat: Box<JsonData>,
+        /// How many times it is repeated.
         times: usize,
     },
-    /// Texts end to end.
+    /// Several texts, joined into one.
     Join {
         /// The texts.
-        join: Vec<Data>,
+        join: Vec<JsonData>,
     },
     /// Any JSON, such as `null`.
     Json {
-        /// Its text.
+        /// The JSON, as text.
         json: String,
     },
     /// A string.
@@ -43,12 +43,12 @@ pub enum Data {
     /// A boolean.
     Boolean(bool),
     /// An array.
-    List(Vec<Data>),
+    List(Vec<JsonData>),
     /// An object.
-    Table(BTreeMap<String, Data>),
+    Table(BTreeMap<String, JsonData>),
 }
 
-impl Data {
+impl JsonData {
     /// The value that this stands for, or what is wrong with it.
     pub fn value(&self) -> Result<Value, String> {
         Ok(match self {
@@ -83,7 +83,7 @@ impl Data {
         })
     }
 
-    pub(super) fn sample(name: &str) -> Result<Value, String> {
+    pub(crate) fn sample(name: &str) -> Result<Value, String> {
         let (id, pointer) = name.split_at(name.find('/').unwrap_or(name.len()));
         let text = crate::sample(&Operation::from_id(id)).map(with_canary);
         let whole = text.and_then(|text| serde_json::from_str::<Value>(&text).ok());

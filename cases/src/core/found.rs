@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::Call;
+use super::CoreCall;
+use crate::RequirementId;
 
 /// A whole case file, on one line, that makes `call` and holds it to the rules for every answer.
-pub fn as_case(call: &Call, requirement: &str, seed: u64) -> String {
+pub fn as_case(call: &CoreCall, requirement: RequirementId, seed: u64) -> String {
     let case = json!({
         "id": format!("core/found/seed-{seed}"),
         "covers": [requirement],

@@ -5,7 +5,7 @@ use fake_career::{Bytes, Edit, Variables};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Data, data::check_size, with_canary};
+use super::{JsonData, data::check_size, with_canary};
 
 /// What Core reads: a document, changed by each of these members in turn.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -13,13 +13,13 @@ use super::{Data, data::check_size, with_canary};
 pub struct Input {
     /// The document, if not the operation's sample.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub document: Option<Data>,
+    pub document: Option<JsonData>,
     /// The JSON pointer that `set`, `remove` and the expected `field_path` start from.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub within: String,
     /// Members to add or replace, by JSON pointer.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub set: BTreeMap<String, Data>,
+    pub set: BTreeMap<String, JsonData>,
     /// Members to remove, by JSON pointer.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub remove: Vec<String>,
@@ -38,17 +38,19 @@ pub struct Input {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Pad {
-    /// Exactly that.
+    /// Exactly the limit.
     AtLimit,
-    /// One byte more.
+    /// One byte more than the limit.
     OverLimit,
 }
 
 impl Input {
     /// The bytes for `operation`, which takes at most `limit`; or what is wrong with this input.
     pub fn render(&self, operation: &Operation, limit: usize) -> Result<Vec<u8>, String> {
-        let mut document =
-            self.document.as_ref().map_or_else(|| Data::sample(operation.id()), Data::value)?;
+        let mut document = self
+            .document
+            .as_ref()
+            .map_or_else(|| JsonData::sample(operation.id()), JsonData::value)?;
         let set = self.set.iter().map(|(pointer, data)| (pointer, Some(data)));
         for (pointer, data) in set.chain(self.remove.iter().map(|pointer| (pointer, None))) {
             let pointer = with_canary(&format!("{}{pointer}", self.within));

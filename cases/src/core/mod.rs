@@ -1,6 +1,6 @@
 //! Cases about Core itself.
 //!
-//! Most make one [`Call`] and [`Expect`] one answer. Its [`Input`] is a sample document with a few
+//! Most make one [`CoreCall`] and [`Expect`] one answer. Its [`Input`] is a sample document with a few
 //! edits, so a case shows only what it is about. [`generate`] makes random inputs of the same form,
 //! which is why a failing one can be printed as a case.
 
@@ -17,8 +17,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    call::{Call, Format},
-    data::Data,
+    call::{CoreCall, Format},
+    data::JsonData,
     input::{Input, Pad},
 };
 
@@ -27,13 +27,13 @@ pub use self::{
 #[serde(default, deny_unknown_fields)]
 pub struct CoreCase {
     /// What is checked.
-    pub check: Check,
+    pub check: CoreCheck,
     /// How Core is run.
-    pub call: Call,
+    pub call: CoreCall,
     /// What it must answer.
     pub expect: Expect,
     /// Other ways to make the call, which must give the same answer.
-    pub same: Vec<Way>,
+    pub same: Vec<CallVariation>,
     /// What the fake does for `call.operation`, where it knows no rule that gives the answer.
     pub fake: Vec<Action>,
 }
@@ -41,7 +41,7 @@ pub struct CoreCase {
 /// The kinds of Core case.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Check {
+pub enum CoreCheck {
     /// `call` gives what `expect` says.
     #[default]
     Answer,
@@ -69,7 +69,7 @@ pub enum Check {
     ErrorCodesReached,
 }
 
-/// An answer: without `error`, a result.
+/// The answer that a case expects. Without `error`, it is a result.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct Expect {
@@ -83,7 +83,7 @@ pub struct Expect {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub exit: Option<i32>,
     /// Parts of the result, by JSON pointer.
-    pub result: BTreeMap<String, Data>,
+    pub result: BTreeMap<String, JsonData>,
     /// Whether any result or error will do, so long as it follows the rules for every answer.
     pub any: bool,
 }
@@ -91,7 +91,7 @@ pub struct Expect {
 /// Another way to make a call.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Way {
+pub enum CallVariation {
     /// The document arrives a byte at a time.
     SplitStdin,
     /// `--input` names a file.
@@ -104,9 +104,9 @@ impl CoreCase {
     /// Says what is wrong with the case, if it could never be run as written.
     pub(crate) fn validate(&self) -> Result<(), String> {
         let Self { check, call, expect, .. } = self;
-        let needs_operation = matches!(check, Check::Generated | Check::Sigterm)
+        let needs_operation = matches!(check, CoreCheck::Generated | CoreCheck::Sigterm)
             || !self.fake.is_empty()
-            || (*check == Check::Answer && call.args.is_none());
+            || (*check == CoreCheck::Answer && call.args.is_none());
         if needs_operation && call.operation.is_none() {
             return Err("`call.operation` is missing".into());
         }

@@ -6,13 +6,13 @@ use clap::{Arg, Command, builder::PossibleValuesParser, value_parser};
 use super::format::Format;
 
 pub(super) enum Parsed<'a> {
-    Call(Call<'a>),
+    CommandLine(CommandLine<'a>),
     /// The answer to `--help` or `--version`.
     Help(String),
     Invalid,
 }
 
-pub(super) struct Call<'a> {
+pub(super) struct CommandLine<'a> {
     pub descriptor: &'a Descriptor,
     pub format: Format,
     pub schema: Option<&'a Schema>,
@@ -41,7 +41,7 @@ pub(super) fn parse<'a>(release: &'a Release, args: &[OsString]) -> Parsed<'a> {
         options = inner;
     }
     let text = |name| options.try_get_one::<String>(name).ok().flatten();
-    Parsed::Call(Call {
+    Parsed::CommandLine(CommandLine {
         descriptor,
         format: text("format").map_or(Format::Pretty, |name| Format::named(name)),
         schema: text("id").and_then(|id| release.schema(id)),

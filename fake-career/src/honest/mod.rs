@@ -1,4 +1,4 @@
-//! A Core that tells the truth.
+//! The fake's answers when no fault is scripted.
 //!
 //! For any command line and any input, [`answer`] gives the real Core's exit status, error code and
 //! `field_path`. It applies Core's rules, in Core's order, and recognises no request.
@@ -31,7 +31,7 @@ use career_matrix::{Descriptor, Operation, Release};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
 use self::{
-    command_line::{Call, Parsed},
+    command_line::{CommandLine, Parsed},
     format::Format,
     refusal::{Code, Refusal},
 };
@@ -41,7 +41,7 @@ use crate::ProcessOutput;
 /// `--input -`, and no further than one byte past the operation's limit.
 pub fn answer(release: &Release, args: &[OsString], stdin: &mut dyn Read) -> ProcessOutput {
     match command_line::parse(release, args) {
-        Parsed::Call(call) => match perform(release, &call, stdin) {
+        Parsed::CommandLine(call) => match perform(release, &call, stdin) {
             Ok(stdout) => ProcessOutput { stdout, ..ProcessOutput::default() },
             Err(refusal) => refusal.answer(call.format),
         },
@@ -55,7 +55,7 @@ pub fn answer(release: &Release, args: &[OsString], stdin: &mut dyn Read) -> Pro
 /// What `release` says in place of its [`answer`] when stdout will not take it.
 pub fn output_write_failed(release: &Release, args: &[OsString]) -> ProcessOutput {
     let format = match command_line::parse(release, args) {
-        Parsed::Call(call) => call.format,
+        Parsed::CommandLine(call) => call.format,
         Parsed::Help(_) | Parsed::Invalid => Format::Pretty,
     };
     Refusal::new(Code::OutputWriteFailed).answer(format)
@@ -66,8 +66,12 @@ pub fn operation_of(release: &Release, args: &[OsString]) -> Option<Operation> {
     command_line::descriptor(release, args).map(|descriptor| descriptor.operation_id.clone())
 }
 
-fn perform(release: &Release, call: &Call<'_>, stdin: &mut dyn Read) -> Result<Vec<u8>, Refusal> {
-    let Call { descriptor, format, schema, input } = call;
+fn perform(
+    release: &Release,
+    call: &CommandLine<'_>,
+    stdin: &mut dyn Read,
+) -> Result<Vec<u8>, Refusal> {
+    let CommandLine { descriptor, format, schema, input } = call;
     let version = release.version.to_string();
     let document = match input {
         Some(path) if path == "-" => read(stdin, descriptor)?,

@@ -7,30 +7,31 @@ use anyhow::{Context, Result, ensure};
 
 use super::{
     files::{FileKind, UsedFiles},
-    inquiry::Inquiry,
+    live_core::LiveCoreArgs,
     stdout::print,
 };
 use crate::{
     diff,
+    subject::core::CoreChoice,
     text::{printable, quoted},
 };
 
 #[derive(clap::Args)]
 pub(super) struct Capture {
     /// npm:VERSION, an executable or an installed package
-    core: String,
+    core: CoreChoice,
     /// Where to write VERSION.json and VERSION.baseline.json
     dir: PathBuf,
     /// Replace those files if they hold something else
     #[arg(long)]
     force: bool,
     #[command(flatten)]
-    inquiry: Inquiry,
+    live: LiveCoreArgs,
 }
 
 impl Capture {
     pub(super) fn execute(self) -> Result<ExitCode> {
-        let capture = self.inquiry.hold(async |opener, suite| {
+        let capture = self.live.run(async |opener, suite| {
             let capture = diff::Capture::of(&opener.open(&self.core).await?, suite).await;
             capture.with_context(|| format!("cannot capture {}", self.core))
         })?;
@@ -42,6 +43,8 @@ impl Capture {
         }
         for (path, text) in &texts {
             UsedFiles::default().claim(path, FileKind::Checked)?.write(text)?;
+        }
+        for (path, _) in &texts {
             say("wrote", &path.to_string_lossy())?;
         }
         capture.notes.iter().try_for_each(|note| say("note:", note))?;
@@ -50,10 +53,10 @@ impl Capture {
     }
 
     fn run_command(&self, release_file: &Path) -> String {
-        let mut options = vec![("--core", self.core.as_str().into())];
+        let mut options = vec![("--core", self.core.to_string().into())];
         options.push(("--release", release_file.to_string_lossy()));
-        options.extend(self.inquiry.cases.iter().map(|it| ("--cases", it.to_string_lossy())));
-        options.extend(self.inquiry.registry.iter().map(|url| ("--registry", url.into())));
+        options.extend(self.live.cases.iter().map(|it| ("--cases", it.to_string_lossy())));
+        options.extend(self.live.mirror.registry.iter().map(|it| ("--registry", it.url().into())));
         let options = options.iter().map(|(flag, value)| format!(" {flag} {}", quoted(value)));
         format!("career-conformance run{}", String::from_iter(options))
     }

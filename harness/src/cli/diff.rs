@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::{
     files::{FileKind, UsedFiles},
-    inquiry::Inquiry,
+    live_core::LiveCoreArgs,
     stdout::print,
 };
 use crate::{
@@ -23,7 +23,7 @@ pub(super) struct Diff {
     #[arg(long, value_name = "FILE")]
     json: Option<PathBuf>,
     #[command(flatten)]
-    inquiry: Inquiry,
+    live: LiveCoreArgs,
 }
 
 impl Diff {
@@ -32,7 +32,7 @@ impl Diff {
         let mut used = UsedFiles::new(inputs);
         let json = self.json.as_ref().map(|path| used.claim_report(path, FileKind::DiffReport));
         let json = json.transpose()?;
-        let diff = self.inquiry.hold(async |opener, suite| {
+        let diff = self.live.run(async |opener, suite| {
             let old = Snapshot::of(&self.old, opener, suite).await?;
             diff::Diff::between(&old, &Snapshot::of(&self.new, opener, suite).await?)
         })?;

@@ -11,11 +11,11 @@ use super::{
     stdout::print,
 };
 use crate::{
-    check::core::FAKE,
     host::Host,
-    model::{Overview, Status},
+    model::{CaseResult, Overview, Status},
     render::{coverage, terminal},
     run::{self, LastFailures, Options, Schedule, Selection, Session, known_failures::FileUpdate},
+    subject::core::CoreChoice,
     text::{count, excerpt},
 };
 
@@ -95,7 +95,12 @@ impl Run {
         if let Some((file, text)) = updated {
             file.write(&text)?;
         }
-        let has_error = report.with_status(Status::Error).next().is_some();
+        // A Core whose hangs fail the run has its verdict, whatever was left out because of them.
+        let has_failed =
+            report.with_status(Status::Failed).any(|it| it.fails_the_run(report.strict));
+        let is_left_out = |it: &CaseResult| it.note.as_deref() == Some(CaseResult::CORE_HANGS);
+        let has_error =
+            report.with_status(Status::Error).any(|it| !(has_failed && is_left_out(it)));
         Ok(if has_error { super::NO_VERDICT.into() } else { report.verdict.into() })
     }
 
@@ -113,7 +118,7 @@ impl Run {
     /// The fake's own cases say nothing about somebody else's adapter, so they need a filter.
     fn tests_only_an_adapter(&self) -> bool {
         self.options.adapter.is_some()
-            && self.options.core == FAKE
+            && self.options.core == CoreChoice::Fake
             && self.selection.filters.is_empty()
     }
 }
@@ -126,7 +131,7 @@ fn announce(session: &Session, cases: usize) -> Result<()> {
         excerpt(&session.hello.name),
         session.setting.release.version,
     ))?;
-    if let Some(newest) = &session.core.borrows {
+    if let Some(newest) = &session.core.fallback_release {
         print(format_args!(
             "note: Core {} is not a known release, so it is judged against the newest one, {newest}\n",
             session.core.release.version,

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
-use career_cases::Suite;
+use career_cases::{RequirementId, Suite};
 use career_matrix::{Defect, Release, Target};
 
 use super::{
@@ -11,7 +11,9 @@ use super::{
     observe,
 };
 use crate::{
-    check::core::{self, Context, Core, Halt},
+    check::{self, core::CoreContext},
+    model::NotPassed,
+    subject::core::{Core, breached_requirement},
     text::{count, pretty_json},
 };
 
@@ -32,13 +34,13 @@ impl Capture {
         if let Some(flaw) = release.flaw() {
             bail!("its release file would not be valid: {flaw}");
         }
-        let own = core.held_to(release.clone());
+        let own = core.with_release(release.clone());
         let mut baseline = observe::baseline(&own, suite).await?;
 
         let mut notes = Vec::new();
         if !source.names_targets() {
-            baseline.packaging_from.clone_from(&core.borrows);
-            let from = core.borrows.as_ref().unwrap_or(&release.version);
+            baseline.packaging_from.clone_from(&core.fallback_release);
+            let from = core.fallback_release.as_ref().unwrap_or(&release.version);
             notes.push(format!(
                 "targets and launcher are copied from the known release {from}, since a bare \
                  binary does not name them"
@@ -73,10 +75,13 @@ impl Capture {
 
 /// A defect is inherited only if it still shows, since a stale one would fail every run.
 async fn still_has(core: &Core, defect: &Defect, suite: &Suite) -> Result<bool> {
-    for (_, case) in suite.core_cases().filter(|(id, _)| id.starts_with(&defect.cases)) {
-        match core::judge(core, case, &defect.requirement, &Context::default()).await {
-            Err(halt) if halt.requirement() == Some(&defect.requirement) => return Ok(true),
-            Err(halt @ Halt::Error(_)) => return Err(halt.into()),
+    let listed = RequirementId::find(&defect.requirement);
+    for case in suite.cases().filter(|case| case.id.starts_with(&defect.cases)) {
+        match check::core::run(case, core, &CoreContext::default()).await {
+            Err(error @ NotPassed::Error(_)) => return Err(error.into()),
+            Err(failure) if listed.is_some() && breached_requirement(&failure) == listed => {
+                return Ok(true);
+            }
             _ => {}
         }
     }

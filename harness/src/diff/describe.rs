@@ -3,16 +3,13 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result, bail};
-use career_cases::package::Part;
+use career_cases::package::PackagePart;
 use career_matrix::{Descriptor, Launcher, Operation, Release};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
 use super::snapshot::Source;
-use crate::{
-    check::core::{Core, Halt},
-    text::excerpt,
-};
+use crate::{model::NotPassed, subject::core::Core, text::excerpt};
 
 pub(super) struct Description {
     pub(super) source: Source,
@@ -32,15 +29,15 @@ impl Description {
     pub(super) async fn of(core: &Core) -> Result<Self> {
         let release = Release::clone(&core.release);
         let mut this = Self { source: Source::Binary, release, oddities: Vec::new() };
-        this.read_catalog(core.discover(Operation::CoreOperations, None, "COR-1").await?)?;
+        this.read_catalog(core.discover(Operation::CoreOperations, None).await?)?;
 
-        let (core, release) = (core.held_to(this.release.clone()), &mut this.release);
+        let (core, release) = (core.with_release(this.release.clone()), &mut this.release);
         release.schemas = core.listed_schemas().await?;
         release.error_codes = core.error_codes().await?;
         release.probed_bundles.retain(|id| release.schemas.iter().any(|it| it.id == *id));
 
-        match core.install.as_ref().map(|install| install.json(Part::LauncherManifest)) {
-            None | Some(Err(Halt::NotApplicable(_))) => {}
+        match core.install.as_ref().map(|install| install.json(PackagePart::LauncherManifest)) {
+            None | Some(Err(NotPassed::NotApplicable(_))) => {}
             Some(manifest) => this
                 .read_manifest(&manifest?)
                 .context("a release file cannot describe its launcher's package.json")?,

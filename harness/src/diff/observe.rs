@@ -5,7 +5,7 @@ use std::{cell::Cell, collections::BTreeMap, num::NonZero, thread};
 use anyhow::{Context, Result, anyhow, ensure};
 use career_cases::{
     CaseId, Suite,
-    core::{Call, Check, CoreCase},
+    core::{CoreCall, CoreCase, CoreCheck},
 };
 use career_matrix::{Operation, Release, Schema, Transport};
 use futures_util::{StreamExt, TryStreamExt, stream};
@@ -17,7 +17,7 @@ use super::{
     digest::Digest,
     schema::Outline,
 };
-use crate::check::core::{Core, Halt, Reply};
+use crate::subject::core::{Core, Reply, RunMode, breached_requirement};
 
 /// All that one Core may print, since it is kept for the comparison. A real one prints a few MB.
 const MAX_TOTAL_BYTES: usize = 64 << 20;
@@ -52,7 +52,7 @@ fn requests<'a>(
 ) -> Result<BTreeMap<Digest, (&'a CaseId, &'a CoreCase)>> {
     let mut requests = BTreeMap::new();
     for (id, case) in suite.core_cases().filter(|(_, case)| is_asked(case)) {
-        let Call { operation, format, close_stdout, .. } = &case.call;
+        let CoreCall { operation, format, close_stdout, .. } = &case.call;
         let Some(arguments) = case.call.arguments(release, "-") else { continue };
         let stdin = case.call.stdin(release).map_err(|cause| anyhow!("in {id}: {cause}"))?;
         // All that decides what Core answers, and how that is read.
@@ -69,7 +69,7 @@ fn is_asked(case: &CoreCase) -> bool {
         case.call.operation,
         Some(CoreOperations | SchemaList | SchemaExport | SchemaBundle)
     );
-    case.check == Check::Answer && !(describes && case.expect.error.is_none())
+    case.check == CoreCheck::Answer && !(describes && case.expect.error.is_none())
 }
 
 struct Observer<'a> {
@@ -80,7 +80,7 @@ struct Observer<'a> {
 impl Observer<'_> {
     async fn outline(&self, id: &str) -> Result<Outline> {
         let fetch = async |operation| {
-            let schema: Value = self.core.discover(operation, Some(id), "COR-2").await?;
+            let schema: Value = self.core.discover(operation, Some(id)).await?;
             self.spend(schema.to_string().len()).map(|()| schema)
         };
         Ok(Outline::new(
@@ -91,17 +91,18 @@ impl Observer<'_> {
 
     async fn answer(&self, id: &CaseId, case: &CoreCase) -> Result<Answer> {
         let (call, release) = (&case.call, &self.core.release);
-        let (reply, printed) = match self.core.scripted_for(case)?.run(call).await {
+        let (reply, printed) = match self.core.scripted_for(case)?.run(call, RunMode::Plain).await {
             Ok(outcome) => {
                 let reply = Reply::read(&outcome, call.format, release);
                 // A crash is an answer of a kind. A hang or a flood could go on in every case.
-                if let (process_boundary::Ending::Stopped(_), Err(halt)) = (outcome.ending, &reply)
+                if let (process_boundary::Ending::Stopped(_), Err(failure)) =
+                    (outcome.ending, &reply)
                 {
-                    return Err(halt.clone().into());
+                    return Err(failure.clone().into());
                 }
                 (reply, [outcome.stdout, outcome.stderr].concat())
             }
-            Err(halt) => (Err(halt), Vec::new()),
+            Err(failure) => (Err(failure), Vec::new()),
         };
         self.spend(printed.len())?;
 
@@ -127,8 +128,10 @@ impl Observer<'_> {
                 let (code, at) = (envelope.code().into(), envelope.field_path().map(Into::into));
                 Ending::Error { exit, code: Some(code), at }
             }
-            Err(Halt::Missed { requirement, .. }) => Ending::Breach(requirement),
-            Err(halt) => return Err(halt.into()),
+            Err(failure) if let Some(id) = breached_requirement(&failure) => {
+                Ending::Breach(id.to_string())
+            }
+            Err(failure) => return Err(failure.into()),
         };
         let operation = call.operation.as_ref().map(ToString::to_string);
         Ok(Answer { case: id.to_string(), operation, ending, bytes: Digest::of(printed), parts })

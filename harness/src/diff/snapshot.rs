@@ -10,7 +10,7 @@ use super::{
     describe::{Description, Oddity},
     observe,
 };
-use crate::check::core::Opener;
+use crate::subject::core::CoreOpener;
 
 /// All that is known of one Core.
 pub(crate) struct Snapshot {
@@ -42,14 +42,14 @@ impl Source {
 
 impl Snapshot {
     /// `side` is a known version, a release file, or a Core as `--core` names one.
-    pub(crate) async fn of(side: &str, opener: &Opener<'_>, suite: &Suite) -> Result<Self> {
+    pub(crate) async fn of(side: &str, opener: &CoreOpener<'_>, suite: &Suite) -> Result<Self> {
         if let Some(stored) = Self::stored(side)? {
             return Ok(stored);
         }
-        let core = opener.open(side).await?;
+        let core = opener.open(&side.parse()?).await?;
         let live = async {
             let Description { source, release, oddities } = Description::of(&core).await?;
-            let baseline = observe::baseline(&core.held_to(release.clone()), suite).await?;
+            let baseline = observe::baseline(&core.with_release(release.clone()), suite).await?;
             anyhow::Ok(Self { source, release, oddities, baseline: Some(baseline) })
         };
         live.await.with_context(|| format!("cannot compare {side}"))

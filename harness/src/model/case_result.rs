@@ -77,6 +77,9 @@ pub(crate) enum Area {
 impl CaseResult {
     /// The note of a case that is not applicable because of its `platforms`.
     pub(crate) const OTHER_SYSTEM: &str = "it is for another operating system";
+    /// The note of a Core case that was not run to its end.
+    pub(crate) const CORE_HANGS: &str =
+        "it was not run, because Core hung or flooded in other cases";
 
     /// `repeat` is the command that runs the case again.
     pub(crate) fn new(

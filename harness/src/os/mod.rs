@@ -13,5 +13,6 @@ use self::windows as system;
 
 pub(crate) use machine::{Machine, machine};
 pub(crate) use system::{
-    allow_many_open_files, is_in_use, is_private, mode, most_open_files, set_mode, symlink,
+    HAS_SIGTERM, allow_many_open_files, is_in_use, is_private, mode, most_open_files, set_mode,
+    symlink,
 };

@@ -8,6 +8,8 @@ use std::{
 
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
+pub(crate) const HAS_SIGTERM: bool = true;
+
 /// How many files a run may have open, once it has asked.
 pub(crate) fn most_open_files() -> u64 {
     // macOS refuses much more, even where the hard limit is infinite.

@@ -4,6 +4,8 @@ use windows_sys::Win32::Foundation::{
     ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION, ERROR_USER_MAPPED_FILE,
 };
 
+pub(crate) const HAS_SIGTERM: bool = false;
+
 pub(crate) fn symlink(_: &Path, _: &Path) -> io::Result<()> {
     Err(io::Error::other("a symbolic link needs rights that most Windows users lack"))
 }

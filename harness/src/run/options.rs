@@ -1,19 +1,17 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use career_adapter::MirrorArgs;
 
-use crate::{
-    check::core::{FAKE, Generation},
-    text::quoted,
-};
+use crate::{check::core::Generation, subject::core::CoreChoice, text::quoted};
 
 /// What is tested, and how it is judged.
 #[derive(Clone, Debug, clap::Args)]
 pub(crate) struct Options {
     /// The Core to test and to take honest answers from: the built-in fake, what npm supplies, an
     /// executable or an installed npm package
-    #[arg(long, value_name = "fake|npm[:VERSION]|PATH", default_value = FAKE)]
-    pub(crate) core: String,
+    #[arg(long, value_name = "fake|npm[:VERSION]|PATH", default_value_t)]
+    pub(crate) core: CoreChoice,
     /// The driver of the adapter to test [default: the Rust adapter's]
     #[arg(long, value_name = "'COMMAND ARGS'")]
     pub(crate) adapter: Option<String>,
@@ -32,9 +30,8 @@ pub(crate) struct Options {
     /// Stretch timeouts by this factor, for a slow or emulated host
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = time_scale)]
     pub(crate) time_scale: f64,
-    /// Acquire `--core npm` from this mirror
-    #[arg(long, value_name = "URL")]
-    pub(crate) registry: Option<String>,
+    #[command(flatten)]
+    pub(crate) mirror: MirrorArgs,
     #[command(flatten)]
     pub(crate) generation: Generation,
 }
@@ -42,14 +39,14 @@ pub(crate) struct Options {
 impl Default for Options {
     fn default() -> Self {
         Self {
-            core: FAKE.into(),
+            core: CoreChoice::Fake,
             adapter: None,
             release: None,
             strict: false,
             cases: Vec::new(),
             known_failures: None,
             time_scale: 1.0,
-            registry: None,
+            mirror: MirrorArgs::default(),
             generation: Generation::default(),
         }
     }
@@ -59,7 +56,7 @@ impl Options {
     /// The arguments that say which adapter and Core are tested.
     pub(crate) fn subject_arguments(&self) -> Vec<String> {
         flags([
-            ("--core", Some(self.core.clone()).filter(|core| core != FAKE)),
+            ("--core", (self.core != CoreChoice::Fake).then(|| self.core.to_string())),
             ("--adapter", self.adapter.clone()),
         ])
     }
@@ -72,7 +69,7 @@ impl Options {
         words.extend(flags([
             ("--release", self.release.clone()),
             ("--time-scale", (self.time_scale != 1.0).then(|| self.time_scale.to_string())),
-            ("--registry", self.registry.clone()),
+            ("--registry", self.mirror.registry.as_ref().map(ToString::to_string)),
             ("--seed", (seed != usual.seed).then(|| seed.to_string())),
             ("--inputs", (inputs != usual.inputs).then(|| inputs.to_string())),
         ]));

@@ -12,14 +12,12 @@ use process_boundary::CancellationToken;
 
 use super::{Options, unknown_names};
 use crate::{
-    check::{
-        adapter::Setting,
-        core::{self, Core, FAKE, Opener},
-    },
+    check::{adapter::Setting, core::CoreContext},
     host::Host,
     os,
     protocol::Hello,
     run::known_failures::KnownFailures,
+    subject::core::{Core, CoreChoice, CoreOpener},
     subject::driver::{Connection, DriverCommand},
     temp::TempFolder,
     text::excerpt,
@@ -36,7 +34,7 @@ const LEAST_OPEN_FILES: u64 = 64;
 pub(crate) struct Session {
     pub(crate) options: Options,
     pub(crate) core: Core,
-    pub(crate) context: core::Context,
+    pub(crate) context: CoreContext,
     pub(crate) hello: Hello,
     pub(crate) setting: Setting,
     pub(crate) known_failures: KnownFailures,
@@ -82,9 +80,9 @@ impl Session {
         })?;
         let named = options.release.as_deref().map(Release::select).transpose()?;
         unknown_names::refuse(suite, named.as_ref())?;
-        let opener = Opener {
+        let opener = CoreOpener {
             release: named.as_ref(),
-            registry: options.registry.as_deref(),
+            mirror: options.mirror.registry.as_ref(),
             time_scale: options.time_scale,
         };
         let mut core = opener.open(&options.core).await?;
@@ -96,7 +94,7 @@ impl Session {
 
         let asked = &setting.release.version;
         if hello.release != asked.to_string() {
-            let is_free = options.release.is_none() && options.core == FAKE;
+            let is_free = options.release.is_none() && options.core == CoreChoice::Fake;
             let accepted =
                 hello.release.parse().ok().as_ref().and_then(Release::known).filter(|_| is_free);
             let Some(accepted) = accepted else {
@@ -105,14 +103,15 @@ impl Session {
                     excerpt(&hello.release)
                 );
             };
-            core = Opener { release: Some(&accepted), ..opener }.open(FAKE).await?;
+            core =
+                CoreOpener { release: Some(&accepted), ..opener }.open(&CoreChoice::Fake).await?;
             setting.release = accepted;
         }
         let target = Host::here().target_key();
         let known_failures = KnownFailures::load(options.known_failures.as_deref(), &core, target)?;
         Ok(Self {
             known_failures,
-            context: core::Context { reach: suite.into(), generation: options.generation },
+            context: CoreContext { reach: suite.into(), generation: options.generation },
             options,
             core,
             hello,
@@ -137,7 +136,7 @@ impl Session {
 fn setting(options: &Options, core: &Core, folder: &Path) -> Result<Setting> {
     let named = options.release.as_deref().map(Path::new).filter(|path| path.is_file());
     let mut release_file = named.map(std::path::absolute).transpose()?;
-    if core.borrows.is_some() {
+    if core.fallback_release.is_some() {
         let file = release_file.insert(folder.join("release.json"));
         std::fs::write(file, serde_json::to_vec(&*core.release)?)?;
     }

@@ -11,10 +11,7 @@ use tokio::runtime::Runtime;
 
 use super::Session;
 use crate::{
-    check::{
-        adapter,
-        core::{self, package},
-    },
+    check::{adapter, core},
     model::{CaseResult, NotPassed, Outcome},
 };
 
@@ -96,14 +93,8 @@ impl Worker {
         }
         match &case.body {
             Body::Adapter(body) => adapter::run(case, body, session, &self.binary, folder).await,
-            Body::Core(body) => {
-                let requirement = case.covers[0].into();
-                let judged = core::judge(&session.core, body, requirement, &session.context);
-                core::conclude(case, judged.await)
-            }
-            Body::Package(body) => {
-                let judged = package::judge(&session.core, &body.check);
-                core::conclude(case, judged.await)
+            Body::Core(_) | Body::Package(_) => {
+                core::run(case, &session.core, &session.context).await
             }
         }
     }

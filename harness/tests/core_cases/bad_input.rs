@@ -32,15 +32,17 @@ fn a_core_that_floods_is_given_up_on() {
         let stage = stage();
         let core = stage.core(Faults::on("job.normalize", [Action::Flood(stream)])).unwrap();
         let ran = Ran::of(&mut run(core, &["core/text/refused/job/"]));
-        assert_eq!((ran.exit, ran.with(Status::Failed).count()), (1, ran.cases.len()));
-        ran.says("a flood on std").says("this one was not made");
+        ran.fails_only("COR-4").says("a flood on std").says("it was not run");
+        assert!(ran.with(Status::Failed).count() <= 4, "three floods, and one already under way");
     }
 }
 
 #[test]
 fn a_core_that_hangs_is_waited_for_only_a_few_times() {
     let stage = stage();
-    let variants: String = (0..40).map(|number| format!("variants.n{number} = {{}}\n")).collect();
+    let variants: String = (0..40)
+        .map(|number| format!("variants.n{number}.call.input.set.'/text' = '{number}'\n"))
+        .collect();
     let case = r#"
         [[case]]
         id = "core/own"
@@ -55,6 +57,35 @@ fn a_core_that_hangs_is_waited_for_only_a_few_times() {
     let processes = stage.journal().processes().unwrap();
     assert!(processes.len() <= 5, "--version, three hangs, and one that was already under way");
     assert!(!processes.iter().any(|process| stage.journal().is_alive(process)));
+}
+
+#[test]
+fn only_cases_that_ran_are_written_as_known_failures() {
+    let stage = stage();
+    let core = stage.core(Faults::on("job.normalize", [Action::Flood(Stream::Stderr)])).unwrap();
+    let file = stage.root().join("known.toml");
+    let mut command = run(core, &["core/text/refused/job/", "core/sample/match"]);
+    let ran = Ran::of(command.arg("--write-known-failures").arg(&file));
+
+    let written = fs::read_to_string(file).unwrap_or_default();
+    assert_ne!(ran.with(Status::Error).count(), 0);
+    assert!(ran.with(Status::Error).all(|case| !written.contains(&format!("{:?}", case.id))));
+    assert_eq!(ran.with(Status::Passed).count(), 1, "another operation is still tested");
+}
+
+#[test]
+fn a_known_failure_that_hangs_can_be_repeated() {
+    let stage = stage();
+    let case = r#"case = [{ id = "core/own", covers = ["COR-3"], why = "It hangs.", call = { operation = "job.normalize", timeout_ms = 100 } }]"#;
+    let (folder, file) = (cases(&stage, case), stage.root().join("known.toml"));
+    let core = stage.core(Faults::on("job.normalize", [Action::Hang])).unwrap();
+    let run_with = |flag: &str| {
+        let mut command = run(&core, &["core/own", "--repeat", "12"]);
+        Ran::of(command.arg("--cases").arg(&folder).arg(flag).arg(&file))
+    };
+    run_with("--write-known-failures");
+    let ran = run_with("--known-failures");
+    assert_eq!((ran.exit, ran.with(Status::KnownFailure).count()), (0, 1), "{}", ran.printed);
 }
 
 #[test]

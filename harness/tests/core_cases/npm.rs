@@ -1,6 +1,6 @@
 //! `--core npm`: with the fake's Node and npm, and with the real ones on a loopback registry.
 
-use std::{fs, process::Command};
+use std::{fs, path::PathBuf, process::Command};
 
 use career_conformance::report::Status;
 use career_matrix::Release;
@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// A launcher that starts the native binary and forwards SIGTERM, but verifies nothing.
-const LAUNCHER: &str = r#"#!/usr/bin/env node
+pub(crate) const LAUNCHER: &str = r#"#!/usr/bin/env node
 const binary = require.resolve("NATIVE/package.json").replace(/package\.json$/, "career");
 process.on("SIGTERM", () => child.kill());
 const child = require("node:child_process").spawn(binary, process.argv.slice(2), { stdio: "inherit" });
@@ -77,8 +77,19 @@ fn nothing_stands_in_for_a_package_that_npm_cannot_supply() {
 }
 
 #[test]
-#[ignore = "needs Node, npm and the real Core"]
-fn the_real_npm_acquires_from_a_loopback_registry() {
+fn a_password_in_the_registry_is_never_shown() {
+    let stage = stage();
+    let core = stage.core(Faults::on("job.match", [Action::Exit(101)])).unwrap();
+    for (url, exit) in [("http://ann:hunter2@127.0.0.1:9/", 1), ("ftp://ann:hunter2@127.0.0.1", 2)]
+    {
+        let ran = Ran::of(run(&core, &["core/sample/match"]).args(["--registry", url]));
+        assert_eq!(ran.exit, exit, "{}", ran.printed);
+        assert!(!format!("{}{:?}", ran.printed, ran.cases).contains("hunter2"));
+    }
+}
+
+/// The real Core's release, with a launcher package that real Node can run.
+pub(crate) fn launcher_for_real_core() -> (Stage, PathBuf) {
     let version = Command::new(real::core()).arg("--version").output().unwrap().stdout;
     let version = String::from_utf8(version).unwrap().trim().replace("career ", "");
     let release = Release::select(&version).unwrap();
@@ -86,19 +97,54 @@ fn the_real_npm_acquires_from_a_loopback_registry() {
     let launcher = stage.install_packages(target(), Faults::default()).unwrap().launcher;
     let script = LAUNCHER.replace("NATIVE", &release.platform_package(&target().key));
     fs::write(launcher.join(&release.launcher.script), script).unwrap();
+    (stage, launcher)
+}
 
-    let acquire = |registry: &Registry, core: &str| {
-        let cases = ["core/sample/match", "core/closed-stdout", "package/[!t]*"];
-        let mut command = online(&stage, core, &cases);
-        // A proxy of the machine's must not come between npm and our own server.
-        command.envs(["NO_PROXY", "no_proxy"].map(|name| (name, "127.0.0.1")));
-        Ran::of(command.args(["--registry", registry.url()]))
-    };
-    let whole = Registry::serve(&[&launcher, real::core().parent().unwrap()]).unwrap();
-    let ran = acquire(&whole, &format!("npm:{version}"));
+/// A run that acquires `core` from `registry`, with its cache in `stage`.
+fn acquiring(stage: &Stage, registry: &Registry, core: &str) -> Command {
+    let mut command =
+        online(stage, core, &["core/sample/match", "core/closed-stdout", "package/[!t]*"]);
+    // A proxy of the machine's must not come between npm and our own server.
+    command.envs(["NO_PROXY", "no_proxy"].map(|name| (name, "127.0.0.1")));
+    command.args(["--registry", registry.url()]);
+    command
+}
+
+#[test]
+#[ignore = "needs Node, npm and the real Core"]
+fn an_install_that_lacked_its_native_package_is_acquired_again() {
+    let (stage, launcher) = launcher_for_real_core();
+    let core = format!("npm:{}", stage.release().version);
+    let registry = Registry::serve(&[&launcher]).unwrap();
+    Ran::of(&mut acquiring(&stage, &registry, &core)).gives_up().says("is not installed");
+    Ran::of(&mut acquiring(&stage, &registry, "npm:9.9.9")).gives_up().says("npm could not supply");
+
+    registry.publish(real::core().parent().unwrap()).unwrap();
+    let ran = Ran::of(&mut acquiring(&stage, &registry, &core));
     assert_eq!(ran.passes().with(Status::Passed).count(), ran.cases.len());
-    acquire(&whole, "npm:9.9.9").gives_up().says("npm could not supply");
-    acquire(&Registry::serve(&[&launcher]).unwrap(), &format!("npm:{version}"))
-        .gives_up()
-        .says("is not installed");
+}
+
+#[test]
+#[cfg(unix)]
+#[ignore = "needs Node, npm and the real Core"]
+fn a_mirror_that_wants_a_token_supplies_a_sound_install_under_any_umask() {
+    let (published, launcher) = launcher_for_real_core();
+    let registry = Registry::serve(&[&launcher, real::core().parent().unwrap()]).unwrap();
+    registry.require_authorization("Bearer s3cret");
+    for umask in ["022", "002", "027", "077"] {
+        let cache = stage();
+        let run = acquiring(&cache, &registry, &format!("npm:{}", published.release().version));
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &format!("umask {umask}; exec \"$@\""), "sh"]);
+        shell.arg(run.get_program()).args(run.get_args()).env("CAREER_REGISTRY_TOKEN", "s3cret");
+        for (name, value) in run.get_envs() {
+            match value {
+                Some(value) => shell.env(name, value),
+                None => shell.env_remove(name),
+            };
+        }
+        let ran = Ran::of(&mut shell);
+        assert_eq!(ran.passes().with(Status::Passed).count(), ran.cases.len(), "umask {umask}");
+        assert!(!ran.printed.contains("s3cret"));
+    }
 }

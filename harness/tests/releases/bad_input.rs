@@ -72,3 +72,23 @@ fn the_report_never_replaces_what_is_compared() {
         assert_eq!(world.read(output), before);
     }
 }
+
+#[test]
+fn a_report_never_replaces_a_file_of_another_kind() {
+    let world = World::new();
+    world.write("notes.json", r#"{"mine":true}"#);
+    world.run(&["diff", "fake", "fake", "--json", "notes.json"]).expect(2, "it exists and is not");
+    assert_eq!(world.read("notes.json"), r#"{"mine":true}"#);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn output_that_is_lost_is_a_failure() {
+    let world = World::new();
+    let core = world.core(&small_release(), Faults::default());
+    for arguments in [["diff", &core, &core], ["capture", &core, "new"]] {
+        let full = std::fs::File::create("/dev/full").unwrap();
+        crate::common::Ran::of(world.command(&arguments).stdout(full)).expect(2, "No space left");
+    }
+    assert!(world.path("new/9.0.0.baseline.json").exists(), "both files are written first");
+}

@@ -39,11 +39,11 @@ pub(in crate::honest) struct Match {
     core_version: String,
     resume_document_id: Option<String>,
     job_document_id: Option<String>,
-    scoring_weights: BTreeMap<Fit, usize>,
+    scoring_weights: BTreeMap<MatchCategory, usize>,
     overall_score: usize,
-    category_scores: BTreeMap<Fit, usize>,
-    category_results: [FitResult; 6],
-    confidence_context: Context,
+    category_scores: BTreeMap<MatchCategory, usize>,
+    category_results: [CategoryResult; 6],
+    confidence_context: ConfidenceContext,
     top_strengths: Vec<Finding>,
     top_gaps: Vec<Finding>,
     recommendation: Recommendation,
@@ -52,7 +52,7 @@ pub(in crate::honest) struct Match {
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-enum Fit {
+enum MatchCategory {
     SkillsMatch,
     ExperienceMatch,
     #[serde(rename = "seniority_fit")]
@@ -65,8 +65,8 @@ enum Fit {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct FitResult {
-    category: Fit,
+struct CategoryResult {
+    category: MatchCategory,
     weight: usize,
     raw_score: usize,
     score: usize,
@@ -77,7 +77,7 @@ struct FitResult {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Context {
+struct ConfidenceContext {
     score_source: &'static str,
     resume_parse_confidence: Confidence,
     job_parse_confidence: Confidence,
@@ -94,7 +94,7 @@ struct Context {
 
 #[derive(Serialize, JsonSchema)]
 struct Finding {
-    category: Fit,
+    category: MatchCategory,
     item: String,
     reason: &'static str,
     status: &'static str,
@@ -107,7 +107,7 @@ struct Finding {
 impl Finding {
     fn new(wanted: Line<'_>, offered: Option<Line<'_>>) -> Self {
         Self {
-            category: Fit::SkillsMatch,
+            category: MatchCategory::SkillsMatch,
             item: wanted.quote(),
             reason: SYNTHETIC,
             status: if offered.is_some() { "confirmed" } else { "likely_missing" },
@@ -122,11 +122,11 @@ pub(in crate::honest) fn compare(input: &MatchInput, version: &str) -> Result<Ma
     Code::UnsupportedSchemaVersion
         .when(input.schema_version != "career.job_match_input.v1", "schema_version")?;
     let resume = input.resume.outline().map_err(|refusal| refusal.under("resume"))?;
-    let posting = input.job.posting().map_err(|refusal| refusal.under("job"))?;
+    let vacancy = input.job.outline().map_err(|refusal| refusal.under("job"))?;
 
     let skills: BTreeMap<_, _> =
         resume.skills().map(|one| (one.text.to_lowercase(), one)).collect();
-    let (mut strengths, mut gaps): (Vec<_>, Vec<_>) = [&posting.required, &posting.preferred]
+    let (mut strengths, mut gaps): (Vec<_>, Vec<_>) = [&vacancy.required, &vacancy.preferred]
         .into_iter()
         .flatten()
         .map(|&wanted| Finding::new(wanted, skills.get(&wanted.text.to_lowercase()).copied()))
@@ -137,12 +137,12 @@ pub(in crate::honest) fn compare(input: &MatchInput, version: &str) -> Result<Ma
 
     let has = |section| percent(resume.has(section).into(), 1);
     let results = [
-        (Fit::SkillsMatch, 30, share),
-        (Fit::ExperienceMatch, 25, has(Section::Experience)),
-        (Fit::Seniority, 15, 50),
-        (Fit::Domain, 10, 50),
-        (Fit::KeywordAlignment, 10, share),
-        (Fit::Education, 10, has(Section::Education)),
+        (MatchCategory::SkillsMatch, 30, share),
+        (MatchCategory::ExperienceMatch, 25, has(Section::Experience)),
+        (MatchCategory::Seniority, 15, 50),
+        (MatchCategory::Domain, 10, 50),
+        (MatchCategory::KeywordAlignment, 10, share),
+        (MatchCategory::Education, 10, has(Section::Education)),
     ];
     let overall_score =
         results.iter().map(|(_, weight, score)| weight * score).sum::<usize>() / 100;
@@ -161,7 +161,7 @@ pub(in crate::honest) fn compare(input: &MatchInput, version: &str) -> Result<Ma
         scoring_weights: results.map(|(category, weight, _)| (category, weight)).into(),
         overall_score,
         category_scores: results.map(|(category, _, score)| (category, score)).into(),
-        category_results: results.map(|(category, weight, score)| FitResult {
+        category_results: results.map(|(category, weight, score)| CategoryResult {
             category,
             weight,
             raw_score: score,
@@ -171,10 +171,10 @@ pub(in crate::honest) fn compare(input: &MatchInput, version: &str) -> Result<Ma
             items: [],
             metrics: [],
         }),
-        confidence_context: Context {
+        confidence_context: ConfidenceContext {
             score_source: "deterministic_normalization_baselines",
             resume_parse_confidence: resume.confidence(),
-            job_parse_confidence: posting.confidence(),
+            job_parse_confidence: vacancy.confidence(),
             resume_normalization_truncated: false,
             job_normalization_truncated: false,
             is_uncertain: false,

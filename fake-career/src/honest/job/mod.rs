@@ -35,9 +35,9 @@ pub(super) struct Job {
     metadata: Metadata,
 }
 
-/// The fake's whole understanding of a vacancy: a title, and lists under headings.
+/// All that the fake reads from a vacancy, which is a title and lists under headings.
 #[derive(Default)]
-struct Posting<'a> {
+struct VacancyOutline<'a> {
     title: Option<Line<'a>>,
     company: Option<Line<'a>>,
     required: Vec<Line<'a>>,
@@ -50,29 +50,29 @@ impl Job {
         source::check(self.schema_version == SCHEMA, &self.text, &self.metadata)
     }
 
-    fn posting(&self) -> Result<Posting<'_>, Refusal> {
+    fn outline(&self) -> Result<VacancyOutline<'_>, Refusal> {
         self.check()?;
         let mut lines = source::lines(&self.text);
-        let mut posting = Posting { title: lines.next(), ..Posting::default() };
+        let mut vacancy = VacancyOutline { title: lines.next(), ..VacancyOutline::default() };
         let mut list = None;
         for line in lines {
             if line.is_heading(&["requirements", "required skills"]) {
-                list = Some(&mut posting.required);
+                list = Some(&mut vacancy.required);
             } else if line.is_heading(&["preferred", "preferred skills"]) {
-                list = Some(&mut posting.preferred);
+                list = Some(&mut vacancy.preferred);
             } else if line.is_heading(&["responsibilities"]) {
-                list = Some(&mut posting.duties);
+                list = Some(&mut vacancy.duties);
             } else if let Some(text) = line.text.strip_prefix("Company: ") {
-                posting.company = Some(Line { text, ..line });
+                vacancy.company = Some(Line { text, ..line });
             } else if let Some(list) = &mut list {
                 list.extend(line.entries().take(MAX_ENTRIES - list.len()));
             }
         }
-        Ok(posting)
+        Ok(vacancy)
     }
 }
 
-impl Posting<'_> {
+impl VacancyOutline<'_> {
     fn confidence(&self) -> Confidence {
         let has_requirements = !self.required.is_empty();
         let signals = [

@@ -48,20 +48,20 @@ struct Layout {
 }
 
 pub(in crate::honest) fn normalize(job: &Job, version: &str) -> Result<Normalization, Refusal> {
-    let posting = job.posting()?;
+    let vacancy = job.outline()?;
     let grounded = |lines: &[Line<'_>]| lines.iter().map(|line| line.grounded()).collect();
     let found = [
-        ("title", posting.title.is_some()),
-        ("company", posting.company.is_some()),
-        ("required_skills", !posting.required.is_empty()),
-        ("preferred_skills", !posting.preferred.is_empty()),
+        ("title", vacancy.title.is_some()),
+        ("company", vacancy.company.is_some()),
+        ("required_skills", !vacancy.required.is_empty()),
+        ("preferred_skills", !vacancy.preferred.is_empty()),
         ("required_qualifications", false),
         ("preferred_qualifications", false),
         ("seniority_signals", false),
         ("experience_requirements", false),
         ("education_requirements", false),
         ("certification_requirements", false),
-        ("responsibilities", !posting.duties.is_empty()),
+        ("responsibilities", !vacancy.duties.is_empty()),
     ];
     Ok(Normalization {
         schema_version: "career.job_normalization.v1",
@@ -70,14 +70,14 @@ pub(in crate::honest) fn normalize(job: &Job, version: &str) -> Result<Normaliza
         core_version: version.to_owned(),
         document_id: job.metadata.document_id.clone(),
         deterministic_document: Document {
-            title: posting.title.map(Line::grounded),
-            company: posting.company.map(Line::grounded),
-            required_skills: grounded(&posting.required),
-            preferred_skills: grounded(&posting.preferred),
-            responsibilities: grounded(&posting.duties),
+            title: vacancy.title.map(Line::grounded),
+            company: vacancy.company.map(Line::grounded),
+            required_skills: grounded(&vacancy.required),
+            preferred_skills: grounded(&vacancy.preferred),
+            responsibilities: grounded(&vacancy.duties),
             ..Document::default()
         },
-        confidence: posting.confidence(),
+        confidence: vacancy.confidence(),
         field_statuses: found.map(Into::into),
         metadata: Layout::default(),
         warnings: warnings(&["limited_normalization_scope"], Related::FIELDS),

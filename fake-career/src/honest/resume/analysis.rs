@@ -15,7 +15,7 @@ use crate::honest::{
 /// The most findings and actions that a result lists.
 const TOP: usize = 3;
 
-/// A resume's scores, and what lies behind them.
+/// A resume's scores, and the checks that they come from.
 #[derive(Serialize, JsonSchema)]
 #[schemars(rename = "resume-analysis-v1.schema.json")]
 pub(in crate::honest) struct Analysis {
@@ -30,7 +30,7 @@ pub(in crate::honest) struct Analysis {
     category_scores: BTreeMap<Category, usize>,
     summary: &'static str,
     checks: Vec<Check>,
-    confidence_context: Context,
+    confidence_context: ConfidenceContext,
     top_strengths: Vec<Finding>,
     top_weaknesses: Vec<Finding>,
     improvement_actions: Vec<Action>,
@@ -60,7 +60,7 @@ struct Evidence {
 }
 
 #[derive(Serialize, JsonSchema)]
-struct Context {
+struct ConfidenceContext {
     score_source: &'static str,
     parse_confidence: Confidence,
     field_statuses: Vec<FieldStatus>,
@@ -158,7 +158,7 @@ pub(in crate::honest) fn analyze(resume: &Resume, version: &str) -> Result<Analy
         overall_score: weighted.iter().sum::<usize>() / 100,
         category_scores: Category::WEIGHTS.map(|(category, _)| (category, score(category))).into(),
         summary: SYNTHETIC,
-        confidence_context: Context {
+        confidence_context: ConfidenceContext {
             score_source: "deterministic_normalization_baseline",
             parse_confidence: outline.confidence(),
             field_statuses: outline.statuses(Section::EXPECTED),

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{
     EnrichmentInput, EnrichmentProposal, Normalization, Section,
-    grounding::{Ground, MAX_FIELD, MAX_SKILLS, PROPOSAL_SCHEMA, each},
+    grounding::{MAX_FIELD, MAX_SKILLS, PROPOSAL_SCHEMA, SearchableText, each},
     normalization::Document,
     normalize,
 };
@@ -117,7 +117,7 @@ fn merge(
     Code::EnrichmentListTooLong.when(education.len() > MAX_EDUCATION, "proposal.education")?;
     Code::EnrichmentListTooLong.when(skills.len() > MAX_SKILLS, "proposal.skills")?;
 
-    let ground = Ground::of(text);
+    let ground = SearchableText::of(text);
     let summary = ground.optional(summary, MAX_SUMMARY, "proposal.summary")?;
     let experience = each(experience, "proposal.experience", |job, at| ground.experience(job, at))?;
     let education = each(education, "proposal.education", |one, at| ground.education(one, at))?;

@@ -78,7 +78,7 @@ impl EnrichmentProposal {
 }
 
 /// Text that values must occur in, whatever their letter case and spacing.
-pub(super) struct Ground {
+pub(super) struct SearchableText {
     folded: String,
     /// Where each line starts in `folded`, and its number in the resume.
     starts: Vec<(usize, usize)>,
@@ -88,7 +88,7 @@ fn fold(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
 }
 
-impl Ground {
+impl SearchableText {
     pub(super) fn of(text: &str) -> Self {
         let mut ground = Self { folded: String::new(), starts: Vec::new() };
         for line in lines(text) {

@@ -1,4 +1,4 @@
-//! The fake's whole understanding of a resume: lines under headings.
+//! An [`Outline`] is all that the fake reads from a resume, which is lines under headings.
 
 use schemars::JsonSchema;
 use serde::Serialize;

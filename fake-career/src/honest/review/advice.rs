@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     AUTHORITY,
-    sieve::{self, Discarded, Reason, Sieve},
+    screening::{self, DiscardReason, Discarded, Screening},
 };
 use crate::honest::{
     refusal::{Code, Refusal},
@@ -33,7 +33,7 @@ pub(in crate::honest) struct AdviceInput<P> {
 }
 
 /// The names and codes in which the two reviews differ.
-pub(super) struct Kind {
+pub(super) struct AdviceKind {
     /// `suggestion` or `replacement`.
     pub noun: &'static str,
     pub warning: &'static str,
@@ -46,14 +46,14 @@ pub(super) struct Kind {
 
 /// One suggestion or replacement.
 pub(super) trait Advice: Clone {
-    const KIND: Kind;
+    const KIND: AdviceKind;
 
-    fn parts(&self) -> Parts<'_>;
+    fn fields(&self) -> AdviceFields<'_>;
 
-    fn check_wording(&self) -> Result<(), Reason>;
+    fn check_wording(&self) -> Result<(), DiscardReason>;
 }
 
-pub(super) struct Parts<'a> {
+pub(super) struct AdviceFields<'a> {
     pub basis: CheckId,
     pub lines: (usize, usize),
     pub target: &'a String,
@@ -115,7 +115,7 @@ pub(super) fn review<P, T: Advice>(
         "expected_analysis_policy_version",
     )?;
     kind.too_many.when(items.len() > MAX_ITEMS, &format!("proposal.{}s", kind.noun))?;
-    let texts = items.iter().map(T::parts);
+    let texts = items.iter().map(T::fields);
     let texts = texts.flat_map(|parts| parts.evidence.iter().chain([parts.target, parts.wording]));
     let size = length(proposal_version) + texts.map(|text| length(text)).sum::<usize>();
     kind.too_large.when(size > MAX_PROPOSAL, "proposal")?;
@@ -136,25 +136,25 @@ pub(super) fn review<P, T: Advice>(
             None,
         ),
     };
-    let (kept, discarded) = Sieve::new(items, |advice| judge(advice, &input.resume.text))
-        .finish(|one, other| one.parts().basis == other.parts().basis);
+    let (kept, discarded) = Screening::new(items, |advice| judge(advice, &input.resume.text))
+        .finish(|one, other| one.fields().basis == other.fields().basis);
     let ranked = kept.into_iter().zip(1..).map(|((advice, _), priority)| Ranked {
         priority,
-        area: advice.parts().basis.category(),
+        area: advice.fields().basis.category(),
         status: "confirmed",
-        improvement_action: advice.parts().basis.action(),
+        improvement_action: advice.fields().basis.action(),
         advice: advice.clone(),
     });
     Ok(Reviewed { header, kept: ranked.collect(), discarded })
 }
 
-fn judge(advice: &impl Advice, resume: &str) -> Result<Range<usize>, Reason> {
-    let Parts { lines: (first, last), target, evidence, wording, .. } = advice.parts();
-    let range = sieve::locate(resume, first, last)?;
-    Reason::InvalidTarget.when(is_blank(target) || length(target) > MAX_TARGET)?;
-    Reason::TargetMismatch.when(resume[range.clone()] != **target)?;
+fn judge(advice: &impl Advice, resume: &str) -> Result<Range<usize>, DiscardReason> {
+    let AdviceFields { lines: (first, last), target, evidence, wording, .. } = advice.fields();
+    let range = screening::locate(resume, first, last)?;
+    DiscardReason::InvalidTarget.when(is_blank(target) || length(target) > MAX_TARGET)?;
+    DiscardReason::TargetMismatch.when(resume[range.clone()] != **target)?;
     advice.check_wording()?;
-    sieve::check_printable(wording)?;
-    Reason::InvalidSourceEvidence.when(!sieve::quoted(evidence, resume, 2, 240))?;
+    screening::check_printable(wording)?;
+    DiscardReason::InvalidSourceEvidence.when(!screening::quoted(evidence, resume, 2, 240))?;
     Ok(range)
 }

@@ -1,16 +1,16 @@
-//! The operations that judge proposed edits. A bad edit is set aside with a reason and does not fail
+//! The operations that judge proposed edits. A bad edit is discarded with a reason and does not fail
 //! the call.
 
 mod advice;
-mod change;
+mod proposed_change;
 mod replacements;
-mod sieve;
+mod screening;
 mod suggestions;
 mod variant;
 
 pub(super) use self::{
     advice::AdviceInput,
-    change::Changes,
+    proposed_change::Changes,
     replacements::{ReplacementReview, Replacements, replacements},
     suggestions::{SuggestionReview, Suggestions, suggestions},
     variant::{MaterializationInput, Variant, VariantInput, VariantReview, materialize, variant},

@@ -3,9 +3,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     advice::{
-        self, Advice, AdviceInput, Header, Kind, MAX_ITEMS, MAX_WORDING, Parts, Ranked, Reviewed,
+        self, Advice, AdviceFields, AdviceInput, AdviceKind, Header, MAX_ITEMS, MAX_WORDING,
+        Ranked, Reviewed,
     },
-    sieve::{Discarded, Reason},
+    screening::{DiscardReason, Discarded},
 };
 use crate::honest::{
     refusal::{Code, Refusal},
@@ -36,7 +37,7 @@ struct Replacement {
 }
 
 impl Advice for Replacement {
-    const KIND: Kind = Kind {
+    const KIND: AdviceKind = AdviceKind {
         noun: "replacement",
         warning: "assisted_replacements_non_authoritative",
         bad_input_version: Code::UnsupportedAnalysisReplacementReviewInputSchemaVersion,
@@ -46,8 +47,8 @@ impl Advice for Replacement {
         too_large: Code::AnalysisReplacementProposalTooLarge,
     };
 
-    fn parts(&self) -> Parts<'_> {
-        Parts {
+    fn fields(&self) -> AdviceFields<'_> {
+        AdviceFields {
             basis: self.basis_check_id,
             lines: (self.start_line, self.end_line),
             target: &self.source_target,
@@ -56,13 +57,13 @@ impl Advice for Replacement {
         }
     }
 
-    fn check_wording(&self) -> Result<(), Reason> {
-        Reason::NoChange.when(self.proposed_replacement == self.source_target)?;
-        Reason::ReplacementTooLong.when(length(&self.proposed_replacement) > MAX_WORDING)
+    fn check_wording(&self) -> Result<(), DiscardReason> {
+        DiscardReason::NoChange.when(self.proposed_replacement == self.source_target)?;
+        DiscardReason::ReplacementTooLong.when(length(&self.proposed_replacement) > MAX_WORDING)
     }
 }
 
-/// Which replacements stand.
+/// Which replacements are retained.
 #[derive(Serialize, JsonSchema)]
 pub(in crate::honest) struct ReplacementReview {
     #[serde(flatten)]

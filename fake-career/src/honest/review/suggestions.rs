@@ -3,9 +3,10 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     advice::{
-        self, Advice, AdviceInput, Header, Kind, MAX_ITEMS, MAX_WORDING, Parts, Ranked, Reviewed,
+        self, Advice, AdviceFields, AdviceInput, AdviceKind, Header, MAX_ITEMS, MAX_WORDING,
+        Ranked, Reviewed,
     },
-    sieve::{Discarded, Reason},
+    screening::{DiscardReason, Discarded},
 };
 use crate::honest::{
     refusal::{Code, Refusal},
@@ -36,7 +37,7 @@ struct Suggestion {
 }
 
 impl Advice for Suggestion {
-    const KIND: Kind = Kind {
+    const KIND: AdviceKind = AdviceKind {
         noun: "suggestion",
         warning: "assisted_suggestions_non_authoritative",
         bad_input_version: Code::UnsupportedAnalysisSuggestionReviewInputSchemaVersion,
@@ -46,8 +47,8 @@ impl Advice for Suggestion {
         too_large: Code::AnalysisSuggestionProposalTooLarge,
     };
 
-    fn parts(&self) -> Parts<'_> {
-        Parts {
+    fn fields(&self) -> AdviceFields<'_> {
+        AdviceFields {
             basis: self.basis_check_id,
             lines: (self.start_line, self.end_line),
             target: &self.source_target,
@@ -56,13 +57,13 @@ impl Advice for Suggestion {
         }
     }
 
-    fn check_wording(&self) -> Result<(), Reason> {
-        Reason::InvalidSuggestion
+    fn check_wording(&self) -> Result<(), DiscardReason> {
+        DiscardReason::InvalidSuggestion
             .when(is_blank(&self.suggestion) || length(&self.suggestion) > MAX_WORDING)
     }
 }
 
-/// Which suggestions stand.
+/// Which suggestions are retained.
 #[derive(Serialize, JsonSchema)]
 pub(in crate::honest) struct SuggestionReview {
     #[serde(flatten)]

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     AUTHORITY,
-    change::{Change, Changes, MAX_CHANGES},
-    sieve::{Discarded, Sieve},
+    proposed_change::{Changes, MAX_CHANGES, ProposedChange},
+    screening::{Discarded, Screening},
 };
 use crate::honest::{
     job::Job,
@@ -21,7 +21,7 @@ use crate::honest::{
 const POLICY: &str = "resume_variant_review_v1";
 const MAX_PROPOSAL: usize = 100_000;
 
-/// A resume, a vacancy, and changes to the one for the other.
+/// A resume, a vacancy, and changes that tailor the resume to the vacancy.
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(rename = "resume-variant-review-input-v1.schema.json")]
@@ -44,7 +44,7 @@ pub(in crate::honest) struct MaterializationInput {
     selected_change_ids: Vec<String>,
 }
 
-/// Which changes stand, and the resume with all of them.
+/// Which changes are retained, and the resume with all of them.
 #[derive(Serialize, JsonSchema)]
 pub(in crate::honest) struct VariantReview {
     schema_version: &'static str,
@@ -78,7 +78,7 @@ struct Header {
 struct Retained {
     change_id: String,
     #[serde(flatten)]
-    change: Change,
+    change: ProposedChange,
     #[serde(skip)]
     bytes: Range<usize>,
 }
@@ -101,7 +101,7 @@ pub(in crate::honest) fn variant(
     Code::VariantProposalTooLarge.when(proposal.length() > MAX_PROPOSAL, "proposal")?;
 
     let (kept, discarded_changes) =
-        Sieve::new(&proposal.changes, |change| change.judge(&resume.text, &vacancy.text))
+        Screening::new(&proposal.changes, |change| change.judge(&resume.text, &vacancy.text))
             .finish(|_, _| false);
     let changes = kept.into_iter().zip(1..).map(|((change, bytes), number)| Retained {
         change_id: format!("change-{number:04}"),

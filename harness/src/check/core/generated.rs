@@ -1,11 +1,16 @@
-//! Random inputs under the rules for every call, with any failure shrunk to a case.
+//! Random inputs under the rules for every call. A failing one is shrunk, and printed as a case.
 
 use std::num::NonZero;
 
-use career_cases::core::{Call, Expect, Input, generate};
+use career_cases::core::{CoreCall, Expect, Input, generate};
 use proptest::strategy::{Strategy, ValueTree};
 
-use super::{Core, Halt, Judged};
+use super::rules::checked_call;
+use crate::{
+    model::{NotPassed, Outcome},
+    subject::core::{Core, breached_requirement},
+    text::printable,
+};
 
 /// The most calls spent on making a failing input smaller.
 const SHRINK_STEPS: usize = 300;
@@ -27,47 +32,46 @@ impl Default for Generation {
     }
 }
 
-pub(super) async fn judge(
-    core: &Core,
-    call: &Call,
-    Generation { seed, inputs }: Generation,
-) -> Judged {
-    let operation = call.operation.as_ref().ok_or(Halt::Error("no operation is named".into()))?;
-    let strategy = generate::inputs(operation).map_err(Halt::Error)?;
+pub(super) async fn judge(core: &Core, call: &CoreCall, generation: Generation) -> Outcome {
+    let Generation { seed, inputs } = generation;
+    let operation =
+        call.operation.as_ref().ok_or(NotPassed::Error("no operation is named".into()))?;
+    let strategy = generate::inputs(operation).map_err(NotPassed::Error)?;
     let mut runner = generate::runner(seed, inputs.get());
     let attempt = async |input| {
-        let call = Call { input, ..call.clone() };
-        core.examine(&call, &Expect::default()).await.err().map(|halt| (call, halt))
+        let call = CoreCall { input, ..call.clone() };
+        checked_call(core, &call, &Expect::default()).await.err().map(|failure| (call, failure))
     };
     for _ in 0..inputs.get() {
         let mut tree =
-            strategy.new_tree(&mut runner).map_err(|why| Halt::Error(why.to_string()))?;
-        if let Some(failure) = attempt(tree.current()).await {
-            let (call, mut halt) = shrink(core, &mut tree, failure, attempt).await;
-            if let Halt::Missed { requirement, seen, .. } = &mut halt {
-                *seen +=
-                    &format!("; as a case file: {}", generate::as_case(&call, requirement, seed));
-            }
-            return Err(halt);
+            strategy.new_tree(&mut runner).map_err(|why| NotPassed::Error(why.to_string()))?;
+        let Some(first) = attempt(tree.current()).await else { continue };
+        let (call, mut failure) = shrink(&mut tree, first, attempt).await;
+        if let Some(requirement) = breached_requirement(&failure)
+            && let NotPassed::Failed { findings, .. } = &mut failure
+        {
+            let case = generate::as_case(&call, requirement, seed);
+            findings[0].seen += &printable(&format!("; as a case file: {case}"));
         }
+        return Err(failure);
     }
     Ok(())
 }
 
-/// proptest's own loop cannot await.
+/// Looks for a smaller input that breaks the same requirement. proptest's own loop cannot await.
 async fn shrink(
-    core: &Core,
     tree: &mut impl ValueTree<Value = Input>,
-    mut smallest: (Call, Halt),
-    attempt: impl AsyncFn(Input) -> Option<(Call, Halt)>,
-) -> (Call, Halt) {
+    mut smallest: (CoreCall, NotPassed),
+    attempt: impl AsyncFn(Input) -> Option<(CoreCall, NotPassed)>,
+) -> (CoreCall, NotPassed) {
+    let Some(requirement) = breached_requirement(&smallest.1) else { return smallest };
     let mut failed = true;
     for _ in 0..SHRINK_STEPS {
-        if core.is_given_up() || !(if failed { tree.simplify() } else { tree.complicate() }) {
+        if !(if failed { tree.simplify() } else { tree.complicate() }) {
             break;
         }
-        let same = |(_, halt): &(Call, Halt)| halt.requirement() == smallest.1.requirement();
-        let failure = attempt(tree.current()).await.filter(same).filter(|_| !core.is_given_up());
+        let failure = attempt(tree.current()).await;
+        let failure = failure.filter(|it| breached_requirement(&it.1) == Some(requirement));
         failed = failure.is_some();
         smallest = failure.unwrap_or(smallest);
     }

@@ -1,63 +1,64 @@
-//! Judging Core itself.
+//! Judging Core itself, and its npm package.
 //!
-//! An [`Opener`] turns `--core` into something that can be run, and [`judge`] runs one case on it.
-//! Whatever a case asks for, every call is also held to the rules in [`reply`] and [`rules`]: framing,
-//! the envelope, the canary, the Core's own schemas, no file left behind, and the same bytes twice.
+//! [`run`] runs one case on a [`Core`]. Whatever the case asks for, each of its calls is also held
+//! to the [`rules`] for every call.
 
-mod call;
+mod answer;
+mod discovery;
 mod generated;
-mod npm;
-mod open;
-pub(crate) mod package;
-mod process;
-mod published;
+mod package;
 mod reach;
-mod reply;
 mod rules;
-mod scratch;
-mod signal;
-mod survey;
-mod trickle;
-mod verdict;
+mod sigterm;
 
-use career_cases::core::{Check, CoreCase};
-
-pub(crate) use self::{
-    generated::Generation,
-    open::{Core, FAKE, Opener},
-    process::Start,
-    published::ERROR_SCHEMA,
-    reply::{Reply, describe_error},
-    verdict::{Halt, Judged, conclude, ensure, excerpt, miss, same_names},
+use career_cases::{
+    Body, Case, RequirementId,
+    core::{CoreCase, CoreCheck},
 };
 
-/// What Core cases need to know of the run that they are part of.
+pub(crate) use self::{generated::Generation, reach::Reach};
+use crate::{
+    model::{Finding, NotPassed, Outcome},
+    subject::core::Core,
+};
+
+/// What Core cases need to know about the run that they are part of.
 #[derive(Default)]
-pub(crate) struct Context {
-    pub reach: reach::Reach,
+pub(crate) struct CoreContext {
+    pub reach: Reach,
     pub generation: Generation,
 }
 
-/// Runs `case`. A wrong answer counts against `requirement`; a broken rule, against its own.
-pub(crate) async fn judge(
-    core: &Core,
-    case: &CoreCase,
-    requirement: &str,
-    context: &Context,
-) -> Judged {
-    let core = &core.scripted_for(case)?;
+/// Runs a `core/` or `package/` case. A wrong answer counts against the case's own requirement, and
+/// a broken rule against the rule's.
+pub(crate) async fn run(case: &Case, core: &Core, context: &CoreContext) -> Outcome {
+    let own = case.covers[0];
+    let mut outcome = match &case.body {
+        Body::Core(body) => judge(&core.scripted_for(body)?, body, own, context).await,
+        Body::Package(body) => package::judge(core, &body.check).await,
+        Body::Adapter(_) => Err(NotPassed::NotApplicable("it is a case for an adapter".into())),
+    };
+    if let Err(NotPassed::Failed { findings, .. }) = &mut outcome {
+        for finding in findings.iter_mut().filter(|it| it.requirement == Some(own.to_string())) {
+            *finding = Finding::of_case(case, finding.check, &finding.expected, &finding.seen);
+        }
+    }
+    outcome
+}
+
+async fn judge(core: &Core, case: &CoreCase, own: RequirementId, context: &CoreContext) -> Outcome {
     match case.check {
-        Check::Answer => call::judge(core, case, requirement).await,
-        Check::Generated => generated::judge(core, &case.call, context.generation).await,
-        Check::Sigterm => core.ends_on_sigterm(&case.call, requirement).await,
-        Check::Catalog => survey::catalog(core).await,
-        Check::Capabilities => survey::capabilities(core).await,
-        Check::SchemaList => survey::schema_list(core).await,
-        Check::Version => survey::version(core).await,
-        Check::ErrorCodes => survey::error_codes(core).await,
-        Check::Exports => survey::exports(core).await,
-        Check::Bundles => survey::bundles(core).await,
-        Check::OperationsReached => context.reach.judge_operations(core).await,
-        Check::ErrorCodesReached => context.reach.judge_error_codes(core).await,
+        CoreCheck::Answer => answer::judge(core, case, own).await,
+        CoreCheck::Generated => generated::judge(core, &case.call, context.generation).await,
+        CoreCheck::Sigterm => sigterm::judge(core, &case.call, own).await,
+        CoreCheck::Catalog => discovery::catalog(core).await,
+        CoreCheck::Capabilities => discovery::capabilities(core).await,
+        CoreCheck::SchemaList => discovery::schema_list(core).await,
+        CoreCheck::Version => discovery::version(core).await,
+        CoreCheck::ErrorCodes => discovery::error_codes(core).await,
+        CoreCheck::Exports => discovery::exports(core).await,
+        CoreCheck::Bundles => discovery::bundles(core).await,
+        CoreCheck::OperationsReached => context.reach.judge_operations(core).await,
+        CoreCheck::ErrorCodesReached => context.reach.judge_error_codes(core).await,
     }
 }

@@ -1,12 +1,15 @@
-//! Nothing that a Core offers may pass untested.
+//! [`Reach`] fails a Core that offers an operation or error code which no case tests.
 
 use std::collections::BTreeSet;
 
-use career_cases::{Suite, core::Check};
+use career_cases::{RequirementId as Id, Suite, core::CoreCheck};
 use career_matrix::Operation;
 use serde::Deserialize;
 
-use super::{Core, Judged, ensure};
+use crate::{
+    model::Outcome,
+    subject::core::{Core, require},
+};
 
 /// What the suite's cases expect to see, whether or not this run selects them.
 #[derive(Default)]
@@ -19,7 +22,7 @@ impl From<&Suite> for Reach {
     fn from(suite: &Suite) -> Self {
         let mut reach = Self::default();
         for (_, case) in
-            suite.core_cases().filter(|(_, it)| it.check == Check::Answer && !it.expect.any)
+            suite.core_cases().filter(|(_, it)| it.check == CoreCheck::Answer && !it.expect.any)
         {
             match &case.expect.error {
                 Some(code) => drop(reach.error_codes.insert(code.clone())),
@@ -31,7 +34,7 @@ impl From<&Suite> for Reach {
 }
 
 impl Reach {
-    pub(super) async fn judge_operations(&self, core: &Core) -> Judged {
+    pub(super) async fn judge_operations(&self, core: &Core) -> Outcome {
         #[derive(Deserialize)]
         struct Catalog {
             operations: Vec<Descriptor>,
@@ -40,22 +43,27 @@ impl Reach {
         struct Descriptor {
             operation_id: String,
         }
-        let live: Catalog = core.discover(Operation::CoreOperations, None, "COR-1").await?;
+        let live: Catalog = core.discover(Operation::CoreOperations, None).await?;
         let offered = live.operations.into_iter().map(|descriptor| descriptor.operation_id);
         // A case for what the release lacks is not run, and so reaches nothing.
         let is_reached = |id: &String| {
             self.operations.contains(id)
                 && core.release.descriptor(&Operation::from_id(id)).is_some()
         };
-        check("COR-3", "a case that gets a result from each operation", offered, is_reached)
+        require_reached(
+            Id::COR_3,
+            "a case that gets a result from each operation",
+            offered,
+            is_reached,
+        )
     }
 
-    pub(super) async fn judge_error_codes(&self, core: &Core) -> Judged {
+    pub(super) async fn judge_error_codes(&self, core: &Core) -> Outcome {
         let is_reached = |code: &String| {
             self.error_codes.contains(code) && core.release.error_codes.contains(code)
         };
-        check(
-            "COR-5",
+        require_reached(
+            Id::COR_5,
             "a case that provokes each error code",
             core.error_codes().await?,
             is_reached,
@@ -63,17 +71,17 @@ impl Reach {
     }
 }
 
-fn check(
-    requirement: &str,
+fn require_reached(
+    requirement: Id,
     expected: &str,
     offered: impl IntoIterator<Item = String>,
     is_reached: impl Fn(&String) -> bool,
-) -> Judged {
+) -> Outcome {
     let untested: Vec<_> = offered.into_iter().filter(|name| !is_reached(name)).collect();
     let seen = format!(
         "none for {}; capture the release, write one, and pass --release and --cases",
         untested.join(", ")
     );
-    ensure!(untested.is_empty(), requirement, expected, seen);
+    require!(untested.is_empty(), requirement, expected, seen);
     Ok(())
 }

@@ -15,7 +15,7 @@ use super::{
     change::{Area, Change, Kind, Log},
     walk::{differences, pair},
 };
-use crate::check::core::ERROR_SCHEMA;
+use crate::subject::core::ERROR_SCHEMA;
 
 /// Where the error schema lists the codes, whose changes are told by name.
 const ERROR_CODES: &str = "/properties/code/enum";

@@ -20,8 +20,8 @@ use self::{
     signature::{Signature, defect_of},
 };
 use crate::{
-    check::core::Core,
     model::{CaseResult, Check, Finding, Status},
+    subject::core::Core,
     text::{excerpt, printable},
 };
 
@@ -55,7 +55,7 @@ impl KnownFailures {
         Ok(Self {
             entries,
             defects: core.release.known_defects.clone(),
-            defects_are_of_an_older_release: core.borrows.is_some(),
+            defects_are_of_an_older_release: core.fallback_release.is_some(),
             target: target.to_owned(),
         })
     }

@@ -1,56 +1,61 @@
-//! PKG-2: the binary against its provenance and its target.
+//! The cases that compare the binary with its provenance and its target.
 
 use std::fs;
 
-use career_cases::package::{Aspect, Part};
+use career_cases::{
+    RequirementId as Id,
+    package::{BinaryProperty, PackagePart},
+};
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::Install;
 use crate::{
-    check::core::{Halt, Judged, ensure, excerpt, miss},
+    model::{NotPassed, Outcome},
     os,
+    subject::core::{Install, breach, quote, require},
 };
 
-const REQUIREMENT: &str = "PKG-2";
+const REQUIREMENT: Id = Id::PKG_2;
 
-pub(super) fn judge(aspect: &Aspect, install: &Install) -> Judged {
-    let provenance = install.json(Part::Provenance)?;
+pub(super) fn judge(property: &BinaryProperty, install: &Install) -> Outcome {
+    let provenance = install.json(PackagePart::Provenance)?;
     let as_claimed = |member: &str, seen: Value| {
         let claimed = &provenance["executable"][member];
-        let expected = format_args!("the provenance's {member}, {}", excerpt(claimed.to_string()));
-        ensure!(*claimed == seen, REQUIREMENT, expected, seen);
+        let expected = format_args!("the provenance's {member}, {}", quote(claimed.to_string()));
+        require!(*claimed == seen, REQUIREMENT, expected, seen);
         Ok(())
     };
     let metadata = fs::symlink_metadata(install.binary());
-    let metadata = metadata.map_err(|error| miss(REQUIREMENT, "a binary", error))?;
-    let bytes = || install.read(Part::Binary, REQUIREMENT);
-    match aspect {
-        Aspect::FileType => {
+    let metadata = metadata.map_err(|error| breach(REQUIREMENT, "a binary", error))?;
+    let bytes = || install.read(PackagePart::Binary, REQUIREMENT);
+    match property {
+        BinaryProperty::FileType => {
             let seen = if metadata.is_symlink() { "a symbolic link" } else { "something else" };
-            ensure!(metadata.is_file(), REQUIREMENT, "a regular file", seen);
+            require!(metadata.is_file(), REQUIREMENT, "a regular file", seen);
             Ok(())
         }
-        Aspect::Mode => {
+        BinaryProperty::Mode => {
             as_claimed("mode", json!(os::mode(&metadata).map(|it| format!("{it:04o}"))))
         }
-        Aspect::Size => as_claimed("size_bytes", json!(bytes()?.len())),
-        Aspect::Sha256 => as_claimed("sha256", json!(hex::encode(Sha256::digest(bytes()?)))),
-        Aspect::Format => {
+        BinaryProperty::Size => as_claimed("size_bytes", json!(bytes()?.len())),
+        BinaryProperty::Sha256 => {
+            as_claimed("sha256", json!(hex::encode(Sha256::digest(bytes()?))))
+        }
+        BinaryProperty::Format => {
             let format = identify(&bytes()?).map(|(container, cpu)| format!("{container}-{cpu}"));
             as_claimed("binary_format", json!(format))
         }
-        Aspect::Architecture => {
+        BinaryProperty::Architecture => {
             as_claimed("binary_architecture", json!(identify(&bytes()?).map(|it| it.1)))
         }
-        Aspect::Glibc => {
-            let not_gnu = || Halt::NotApplicable("this target has no GNU libc".into());
+        BinaryProperty::Glibc => {
+            let not_gnu = || NotPassed::NotApplicable("this target has no GNU libc".into());
             let allowed = install.target.native().minimum_glibc_version.ok_or_else(not_gnu)?;
             let bytes = bytes()?;
             let needed =
                 glibc_versions(&bytes).max_by_key(|version| numbers(version)).unwrap_or("0");
             let expected = format_args!("no need of a glibc above {allowed}");
-            ensure!(
+            require!(
                 numbers(needed) <= numbers(allowed),
                 REQUIREMENT,
                 expected,
@@ -86,7 +91,7 @@ fn glibc_versions(bytes: &[u8]) -> impl Iterator<Item = &str> {
     })
 }
 
-/// Empty for a name such as `PRIVATE`.
+/// The numbers of a version. A name such as `PRIVATE` has none.
 fn numbers(version: &str) -> Vec<u32> {
     version.split('.').map_while(|number| number.parse().ok()).collect()
 }

@@ -1,31 +1,37 @@
-//! PKG-1: what the manifests, the target catalog and the provenance say.
+//! The cases on what the manifests, the target catalog and the provenance say.
 
 use career_adapter::check;
-use career_cases::package::{Members, Part};
+use career_cases::{
+    RequirementId as Id,
+    package::{ExpectedMembers, PackagePart},
+};
 use career_matrix::Release;
 use fake_career::Variables;
 use serde_json::{Value, json};
 
-use super::Install;
-use crate::check::core::{Halt, Judged, ensure, excerpt, same_names};
+use crate::{
+    check::core::rules::require_same_names,
+    model::{NotPassed, Outcome},
+    subject::core::{Install, quote, require},
+};
 
-const REQUIREMENT: &str = "PKG-1";
+const REQUIREMENT: Id = Id::PKG_1;
 
-pub(super) fn judge(members: &Members, install: &Install, release: &Release) -> Judged {
+pub(super) fn judge(members: &ExpectedMembers, install: &Install, release: &Release) -> Outcome {
     let (document, facts) = (install.json(members.of)?, facts(install, release));
     for (pointer, data) in &members.are {
-        let expected = fill(data.value().map_err(Halt::Error)?, &facts);
+        let expected = fill(data.value().map_err(NotPassed::Error)?, &facts);
         // A target with no such fact may leave the member out.
         let seen = document.pointer(pointer).unwrap_or(&Value::Null);
-        let place = format_args!("{} at {pointer}", excerpt(expected.to_string()));
-        ensure!(*seen == expected, REQUIREMENT, place, excerpt(seen.to_string()));
+        let place = format_args!("{} at {pointer}", quote(expected.to_string()));
+        require!(*seen == expected, REQUIREMENT, place, quote(seen.to_string()));
     }
     for pointer in &members.absent {
-        ensure!(document.pointer(pointer).is_none(), REQUIREMENT, format!("no {pointer}"), "one");
+        require!(document.pointer(pointer).is_none(), REQUIREMENT, format!("no {pointer}"), "one");
     }
     for (pointer, names) in &members.keys {
         let seen = document.pointer(pointer).and_then(Value::as_object).into_iter().flatten();
-        same_names(
+        require_same_names(
             REQUIREMENT,
             &format!("the usual members at {pointer:?}"),
             names,
@@ -63,21 +69,21 @@ fn fill(value: Value, facts: &Value) -> Value {
     }
 }
 
-pub(super) fn launcher(install: &Install, release: &Release) -> Judged {
-    let manifest = install.json(Part::LauncherManifest)?;
+pub(super) fn launcher(install: &Install, release: &Release) -> Outcome {
+    let manifest = install.json(PackagePart::LauncherManifest)?;
     let packages = manifest["optionalDependencies"].as_object().into_iter().flatten();
-    same_names(
+    require_same_names(
         REQUIREMENT,
         "the release's native packages, at its version",
         release.platform_packages().map(|name| format!("{name} \"{}\"", release.version)),
         packages.map(|(name, version)| format!("{name} {version}")),
     )?;
-    let text = install.read(Part::LauncherManifest, REQUIREMENT)?;
-    ensure!(
+    let text = install.read(PackagePart::LauncherManifest, REQUIREMENT)?;
+    require!(
         check::manifest(&String::from_utf8_lossy(&text), release),
         REQUIREMENT,
         "the release's name, version, bin, files and career_launcher, each once",
-        excerpt(
+        quote(
             json!(["name", "version", "bin", "files", "career_launcher"].map(|it| &manifest[it]))
                 .to_string()
         ),
@@ -85,15 +91,15 @@ pub(super) fn launcher(install: &Install, release: &Release) -> Judged {
     Ok(())
 }
 
-pub(super) fn targets(install: &Install, release: &Release) -> Judged {
-    let catalog = install.json(Part::TargetCatalog)?;
+pub(super) fn targets(install: &Install, release: &Release) -> Outcome {
+    let catalog = install.json(PackagePart::TargetCatalog)?;
     let entries = catalog["targets"].as_array().map_or(&[][..], Vec::as_slice);
     let keys = entries.iter().map(|entry| entry["platform_key"].as_str().unwrap_or_default());
-    same_names(REQUIREMENT, "the release's targets", &release.targets, keys)?;
+    require_same_names(REQUIREMENT, "the release's targets", &release.targets, keys)?;
 
     let facts = facts(install, release);
     let own = entries.iter().find(|entry| entry["platform_key"] == install.target.key);
-    ensure!(
+    require!(
         own.is_some(),
         REQUIREMENT,
         format!("the target {}", install.target.key),
@@ -101,11 +107,11 @@ pub(super) fn targets(install: &Install, release: &Release) -> Judged {
     );
     for (name, seen) in own.and_then(Value::as_object).into_iter().flatten() {
         let expected = facts.get(name).unwrap_or(seen);
-        ensure!(
+        require!(
             seen == expected,
             REQUIREMENT,
             format!("{name} {expected}"),
-            excerpt(seen.to_string())
+            quote(seen.to_string())
         );
     }
     Ok(())

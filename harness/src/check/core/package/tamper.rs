@@ -1,27 +1,29 @@
-//! PKG-3: the launcher, run from a damaged copy of the install.
+//! The cases that run the launcher from a damaged copy of the install.
 
 use std::{fs, io, path::Path};
 
 use career_cases::{
-    core::Call,
-    package::{Damage, Part, Tamper},
+    RequirementId as Id,
+    core::CoreCall,
+    package::{Damage, PackagePart, Tamper},
 };
 use career_matrix::Operation;
 use fake_career::Variables;
 use process_boundary::Ending;
 use walkdir::WalkDir;
 
-use super::Install;
 use crate::{
-    check::core::{Core, Halt, Judged, ensure, excerpt},
+    model::{NotPassed, Outcome},
     os,
+    subject::core::{Core, Install, RunMode, quote, require},
+    temp::TempFolder,
 };
 
-pub(super) async fn judge(tamper: &Tamper, core: &Core, install: &Install) -> Judged {
+pub(super) async fn judge(tamper: &Tamper, core: &Core, install: &Install) -> Outcome {
     let mut launcher = install.launcher()?.clone();
-    // This bounds what is copied and rewritten.
-    install.read(Part::Binary, "PKG-2")?;
-    let root = tempfile::Builder::new().prefix("career-package-").tempdir()?;
+    // A binary above the size limit is refused here, before it is copied.
+    install.read(PackagePart::Binary, Id::PKG_2)?;
+    let root = TempFolder::new()?;
     let modules = root.path().join("node_modules");
     let native = modules.join(core.release.platform_package(&install.target.key));
     let original =
@@ -32,23 +34,30 @@ pub(super) async fn judge(tamper: &Tamper, core: &Core, install: &Install) -> Ju
     if let Some(damage) = &tamper.by {
         let path = copy.path(tamper.with)?;
         apply(damage, &path)
-            .map_err(|error| Halt::Error(format!("cannot damage the copy: {error}")))?;
+            .map_err(|error| NotPassed::Error(format!("cannot damage the copy: {error}")))?;
     }
 
-    let outcome = core.started_by(copy.start()).run(&Call::of(Operation::CoreOperations)).await?;
+    let output = core
+        .with_command(copy.command())
+        .run(&CoreCall::of(Operation::CoreOperations), RunMode::Plain)
+        .await?;
     let seen = format!(
         "{:?}, {} bytes of stdout, and on stderr {}",
-        outcome.ending,
-        outcome.stdout.len(),
-        excerpt(&outcome.stderr)
+        output.ending,
+        output.stdout.len(),
+        quote(&output.stderr)
     );
     match &tamper.refused_with {
-        None => ensure!(outcome.ending == Ending::Exited(0), "PKG-3", "a working copy", seen),
+        None => require!(output.ending == Ending::Exited(0), Id::PKG_3, "a working copy", seen),
         Some(code) => {
-            let names_code =
-                String::from_utf8_lossy(&outcome.stderr).contains(&format!("[{code}]"));
-            let refused = outcome.ending == Ending::Exited(1) && outcome.stdout.is_empty();
-            ensure!(refused && names_code, "PKG-3", format!("exit 1, no stdout, and {code}"), seen);
+            let names_code = String::from_utf8_lossy(&output.stderr).contains(&format!("[{code}]"));
+            let refused = output.ending == Ending::Exited(1) && output.stdout.is_empty();
+            require!(
+                refused && names_code,
+                Id::PKG_3,
+                format!("exit 1, no stdout, and {code}"),
+                seen
+            );
         }
     }
     Ok(())

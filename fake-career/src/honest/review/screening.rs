@@ -1,4 +1,4 @@
-//! What every kind of edit must pass.
+//! A [`Screening`] applies the checks that every kind of edit must pass.
 
 use std::ops::Range;
 
@@ -9,7 +9,7 @@ use crate::honest::source::{is_blank, length};
 
 #[derive(Clone, Copy, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Reason {
+pub(super) enum DiscardReason {
     InvalidLineRange,
     InvalidTarget,
     TargetMismatch,
@@ -25,7 +25,7 @@ pub(super) enum Reason {
     DuplicateBasisAction,
 }
 
-impl Reason {
+impl DiscardReason {
     pub(super) fn when(self, broken: bool) -> Result<(), Self> {
         if broken { Err(self) } else { Ok(()) }
     }
@@ -34,23 +34,26 @@ impl Reason {
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Discarded {
     input_index: usize,
-    code: Reason,
+    code: DiscardReason,
 }
 
-/// For each edit, the bytes of the resume that it is about, or why it is set aside.
-pub(super) struct Sieve<'a, T>(Vec<(&'a T, Result<Range<usize>, Reason>)>);
+/// For each edit, the bytes of the resume that it is about, or why it is discarded.
+pub(super) struct Screening<'a, T>(Vec<(&'a T, Result<Range<usize>, DiscardReason>)>);
 
-impl<'a, T> Sieve<'a, T> {
+impl<'a, T> Screening<'a, T> {
     /// Judges each edit alone.
-    pub(super) fn new(edits: &'a [T], judge: impl Fn(&T) -> Result<Range<usize>, Reason>) -> Self {
+    pub(super) fn new(
+        edits: &'a [T],
+        judge: impl Fn(&T) -> Result<Range<usize>, DiscardReason>,
+    ) -> Self {
         Self(edits.iter().map(|edit| (edit, judge(edit))).collect())
     }
 
-    /// Sets aside both of any two sound edits that overlap, or else that are `rivals`. Returns the
+    /// Discards both of any two sound edits that overlap, or else that `conflict`. Returns the
     /// rest in the resume's order.
     pub(super) fn finish(
         self,
-        rivals: impl Fn(&T, &T) -> bool,
+        conflict: impl Fn(&T, &T) -> bool,
     ) -> (Vec<(&'a T, Range<usize>)>, Vec<Discarded>) {
         let (mut kept, mut discarded) = (Vec::new(), Vec::new());
         for (input_index, (edit, verdict)) in self.0.iter().enumerate() {
@@ -60,9 +63,10 @@ impl<'a, T> Sieve<'a, T> {
             let verdict = verdict.clone().and_then(|own| {
                 let overlaps =
                     |range: &Range<usize>| range.start < own.end && own.start < range.end;
-                Reason::DuplicateOrOverlappingTarget
+                DiscardReason::DuplicateOrOverlappingTarget
                     .when(others.clone().any(|(_, range)| overlaps(range)))?;
-                Reason::DuplicateBasisAction.when(others.any(|(other, _)| rivals(edit, other)))?;
+                DiscardReason::DuplicateBasisAction
+                    .when(others.any(|(other, _)| conflict(edit, other)))?;
                 Ok(own)
             });
             match verdict {
@@ -76,18 +80,18 @@ impl<'a, T> Sieve<'a, T> {
 }
 
 /// The bytes from the start of line `first` to the end of line `last`, without its line break.
-pub(super) fn locate(text: &str, first: usize, last: usize) -> Result<Range<usize>, Reason> {
+pub(super) fn locate(text: &str, first: usize, last: usize) -> Result<Range<usize>, DiscardReason> {
     let line = |number: usize| text.lines().nth(number.checked_sub(1)?);
     let offset = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
     match (line(first), line(last)) {
         (Some(start), Some(end)) if first <= last => Ok(offset(start)..offset(end) + end.len()),
-        _ => Err(Reason::InvalidLineRange),
+        _ => Err(DiscardReason::InvalidLineRange),
     }
 }
 
-pub(super) fn check_printable(text: &str) -> Result<(), Reason> {
+pub(super) fn check_printable(text: &str) -> Result<(), DiscardReason> {
     let unprintable = |character: char| character.is_control() && !"\t\r\n".contains(character);
-    Reason::UnsupportedControlCharacter.when(text.contains(unprintable))
+    DiscardReason::UnsupportedControlCharacter.when(text.contains(unprintable))
 }
 
 /// Whether `quotes` are one to `max_count` different passages of `text`, none above `max_length`.

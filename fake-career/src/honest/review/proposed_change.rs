@@ -3,7 +3,7 @@ use std::ops::Range;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::sieve::{self, Reason};
+use super::screening::{self, DiscardReason};
 use crate::honest::source::length;
 
 pub(super) const MAX_CHANGES: usize = 50;
@@ -16,14 +16,14 @@ const MAX_TEXT: usize = 10_000;
 pub(in crate::honest) struct Changes {
     pub(super) schema_version: String,
     #[schemars(length(max = MAX_CHANGES))]
-    pub(super) changes: Vec<Change>,
+    pub(super) changes: Vec<ProposedChange>,
 }
 
 #[derive(Clone, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 #[schemars(inline)]
-pub(super) struct Change {
-    section: Place,
+pub(super) struct ProposedChange {
+    section: ChangedSection,
     start_line: usize,
     end_line: usize,
     original_text: String,
@@ -35,7 +35,7 @@ pub(super) struct Change {
 #[derive(Clone, Copy, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
 #[schemars(inline)]
-enum Place {
+enum ChangedSection {
     Contact,
     Summary,
     Experience,
@@ -56,17 +56,17 @@ impl Changes {
     }
 }
 
-impl Change {
-    pub(super) fn judge(&self, resume: &str, vacancy: &str) -> Result<Range<usize>, Reason> {
+impl ProposedChange {
+    pub(super) fn judge(&self, resume: &str, vacancy: &str) -> Result<Range<usize>, DiscardReason> {
         let (old, new) = (&self.original_text, &self.proposed_text);
-        let range = sieve::locate(resume, self.start_line, self.end_line)?;
-        Reason::TargetMismatch.when(old.is_empty() || resume[range.clone()] != **old)?;
-        Reason::NoChange.when(old == new)?;
-        Reason::ChangeTextTooLong.when(length(old).max(length(new)) > MAX_TEXT)?;
-        sieve::check_printable(new)?;
-        let quoted = |quotes, text| sieve::quoted(quotes, text, 5, 300);
-        Reason::InvalidResumeEvidence.when(!quoted(&self.resume_evidence, resume))?;
-        Reason::InvalidVacancyEvidence.when(!quoted(&self.vacancy_evidence, vacancy))?;
+        let range = screening::locate(resume, self.start_line, self.end_line)?;
+        DiscardReason::TargetMismatch.when(old.is_empty() || resume[range.clone()] != **old)?;
+        DiscardReason::NoChange.when(old == new)?;
+        DiscardReason::ChangeTextTooLong.when(length(old).max(length(new)) > MAX_TEXT)?;
+        screening::check_printable(new)?;
+        let quoted = |quotes, text| screening::quoted(quotes, text, 5, 300);
+        DiscardReason::InvalidResumeEvidence.when(!quoted(&self.resume_evidence, resume))?;
+        DiscardReason::InvalidVacancyEvidence.when(!quoted(&self.vacancy_evidence, vacancy))?;
         Ok(range)
     }
 }

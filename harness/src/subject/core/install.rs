@@ -1,4 +1,4 @@
-//! Where an install's files are.
+//! An [`Install`] is Core's native npm package on disk, with its launcher if it has one.
 
 use std::{
     fs, io,
@@ -7,28 +7,29 @@ use std::{
 };
 
 use anyhow::{Context, ensure};
-use career_cases::package::Part;
+use career_cases::{RequirementId as Id, package::PackagePart};
 use career_matrix::{Release, Target, Version};
 use fake_career::{Faults, Stage};
 use process_boundary::{Bounds, CancellationToken, Environment, NodeError, real_node};
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::Value;
 
-use crate::check::core::{Halt, Judged, Start, miss};
+use super::{CoreCommand, breach};
+use crate::model::{NotPassed, Outcome};
 
 const MANIFEST: &str = "package.json";
 const MAX_MANIFEST_BYTES: u64 = 32_768;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Install {
-    pub(super) launcher: Option<Launcher>,
+    pub(crate) launcher: Option<Launcher>,
     /// The native package's folder.
-    pub(super) native: PathBuf,
-    pub(super) target: &'static Target,
+    pub(crate) native: PathBuf,
+    pub(crate) target: &'static Target,
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Launcher {
+pub(crate) struct Launcher {
     pub folder: PathBuf,
     node: PathBuf,
     script: String,
@@ -41,9 +42,9 @@ impl Launcher {
         Self { folder, node, script, target_catalog }
     }
 
-    pub(super) fn start(&self) -> Start {
+    pub(crate) fn command(&self) -> CoreCommand {
         let script = self.folder.join(&self.script).components().collect();
-        Start { program: self.node.clone(), script: Some(script) }
+        CoreCommand { program: self.node.clone(), script: Some(script) }
     }
 }
 
@@ -55,7 +56,7 @@ fn find_native(folder: &Path, name: &str) -> Option<PathBuf> {
 
 /// What a package says that it is.
 #[derive(Deserialize)]
-pub(crate) struct Manifest {
+pub(super) struct Manifest {
     name: Option<String>,
     pub version: Option<String>,
     career_native: Option<IgnoredAny>,
@@ -63,9 +64,9 @@ pub(crate) struct Manifest {
 
 impl Manifest {
     /// The `package.json` in `folder`, if it has a readable one.
-    pub(crate) fn of(folder: &Path) -> Option<Self> {
+    pub(super) fn of(folder: &Path) -> Option<Self> {
         let bytes = read(&folder.join(MANIFEST), MAX_MANIFEST_BYTES).ok()?;
-        // By way of a value, since a repeated key is for a case to report.
+        // Reading a `Value` first lets a repeated key through, which is for a case to report.
         Self::deserialize(serde_json::from_slice::<Value>(&bytes).ok()?).ok()
     }
 }
@@ -113,48 +114,49 @@ impl Install {
     }
 
     /// How users start this Core.
-    pub(crate) fn start(&self) -> Start {
-        let alone = || Start { program: self.binary(), script: None };
-        self.launcher.as_ref().map_or_else(alone, Launcher::start)
+    pub(crate) fn command(&self) -> CoreCommand {
+        self.launcher.as_ref().map_or_else(|| self.binary().into(), Launcher::command)
     }
 
     pub(crate) fn binary(&self) -> PathBuf {
         self.native.join(self.target.native().binary_file)
     }
 
-    pub(super) fn launcher(&self) -> Judged<&Launcher> {
+    pub(crate) fn launcher(&self) -> Outcome<&Launcher> {
         self.launcher
             .as_ref()
-            .ok_or_else(|| Halt::NotApplicable("this install has no launcher".into()))
+            .ok_or_else(|| NotPassed::NotApplicable("this install has no launcher".into()))
     }
 
-    pub(super) fn path(&self, part: Part) -> Judged<PathBuf> {
+    pub(crate) fn path(&self, part: PackagePart) -> Outcome<PathBuf> {
         Ok(match part {
-            Part::LauncherManifest => self.launcher()?.folder.join(MANIFEST),
-            Part::TargetCatalog => self.launcher().map(|it| it.folder.join(&it.target_catalog))?,
-            Part::NativePackage => self.native.clone(),
-            Part::NativeManifest => self.native.join(MANIFEST),
-            Part::Provenance => self.native.join("provenance.json"),
-            Part::Binary => self.binary(),
+            PackagePart::LauncherManifest => self.launcher()?.folder.join(MANIFEST),
+            PackagePart::TargetCatalog => {
+                self.launcher().map(|it| it.folder.join(&it.target_catalog))?
+            }
+            PackagePart::NativePackage => self.native.clone(),
+            PackagePart::NativeManifest => self.native.join(MANIFEST),
+            PackagePart::Provenance => self.native.join("provenance.json"),
+            PackagePart::Binary => self.binary(),
         })
     }
 
-    /// A file that is missing, or larger than the launcher allows, misses `requirement`.
-    pub(crate) fn read(&self, part: Part, requirement: &str) -> Judged<Vec<u8>> {
+    /// A file that is missing, or larger than the launcher allows, is a breach of `requirement`.
+    pub(crate) fn read(&self, part: PackagePart, requirement: Id) -> Outcome<Vec<u8>> {
         let path = self.path(part)?;
         let limit = match part {
-            Part::Binary => self.target.native().maximum_binary_size_bytes,
-            Part::Provenance | Part::TargetCatalog => 2 * MAX_MANIFEST_BYTES,
+            PackagePart::Binary => self.target.native().maximum_binary_size_bytes,
+            PackagePart::Provenance | PackagePart::TargetCatalog => 2 * MAX_MANIFEST_BYTES,
             _ => MAX_MANIFEST_BYTES,
         };
         let expected = format_args!("a file of at most {limit} bytes at {}", path.display());
-        read(&path, limit).map_err(|error| miss(requirement, expected, error))
+        read(&path, limit).map_err(|error| breach(requirement, expected, error))
     }
 
-    pub(crate) fn json(&self, part: Part) -> Judged<Value> {
+    pub(crate) fn json(&self, part: PackagePart) -> Outcome<Value> {
         let path = self.path(part)?;
-        serde_json::from_slice(&self.read(part, "PKG-1")?)
-            .map_err(|error| miss("PKG-1", format!("JSON in {}", path.display()), error))
+        serde_json::from_slice(&self.read(part, Id::PKG_1)?)
+            .map_err(|error| breach(Id::PKG_1, format!("JSON in {}", path.display()), error))
     }
 }
 

@@ -1,12 +1,15 @@
-//! What one run's exit, stdout and stderr mean, as a function on values.
+//! A [`Reply`] is what one run's exit status, stdout and stderr mean.
+
+use std::fmt;
 
 use career_adapter::check::Envelope;
-use career_cases::{CANARY, core::Format};
+use career_cases::{CANARY, RequirementId as Id, core::Format};
 use career_matrix::Release;
-use process_boundary::{Ending, Outcome, Stop};
+use process_boundary::{Ending, Outcome as Output, Stop};
 use serde_json::Value;
 
-use super::{Halt, Judged, ensure, excerpt, miss};
+use super::{breach, quote, require};
+use crate::model::{NotPassed, Outcome};
 
 /// The exit status of a Rust program that panicked. A negative one is a Windows exception.
 const PANIC: i32 = 101;
@@ -19,7 +22,7 @@ pub(crate) enum Reply {
         exit: i32,
         envelope: Envelope,
     },
-    /// Either of those, written for people.
+    /// A result or an error in `--format text`.
     Text {
         exit: i32,
         text: String,
@@ -27,27 +30,27 @@ pub(crate) enum Reply {
 }
 
 impl Reply {
-    pub(crate) fn read(outcome: &Outcome, format: Format, release: &Release) -> Judged<Self> {
-        let Outcome { stdout, stderr, .. } = outcome;
-        let exit = exit_status(outcome)?;
-        let is_discreet = !String::from_utf8_lossy(stderr).contains(CANARY);
-        ensure!(
-            is_discreet,
-            "COR-8",
+    pub(crate) fn read(output: &Output, format: Format, release: &Release) -> Outcome<Self> {
+        let Output { stdout, stderr, .. } = output;
+        let exit = exit_status(output)?;
+        let keeps_input_private = !String::from_utf8_lossy(stderr).contains(CANARY);
+        require!(
+            keeps_input_private,
+            Id::COR_8,
             "a diagnostic that repeats none of the input",
-            excerpt(stderr)
+            quote(stderr)
         );
-        ensure!(!outcome.stragglers, "COR-9", "no process left behind", "one that outlived Core");
+        require!(!output.stragglers, Id::COR_9, "no process left behind", "one that outlived Core");
 
-        let (spoken, silent, silence) = match exit {
+        let (printed, other_stream, expected) = match exit {
             0 => (stdout, stderr, "nothing on stderr beside a result"),
             _ => (stderr, stdout, "nothing on stdout beside an error"),
         };
-        ensure!(silent.is_empty(), "COR-4", silence, excerpt(silent));
+        require!(other_stream.is_empty(), Id::COR_4, expected, quote(other_stream));
         let wrong = |expected: &str| {
-            miss("COR-4", expected, format!("exit {exit} with {}", excerpt(spoken)))
+            breach(Id::COR_4, expected, format!("exit {exit} with {}", quote(printed)))
         };
-        let text = str::from_utf8(spoken).map_err(|_| wrong("UTF-8"))?;
+        let text = str::from_utf8(printed).map_err(|_| wrong("UTF-8"))?;
         if format == Format::Text {
             let is_prose = text.ends_with('\n') && serde_json::from_str::<Value>(text).is_err();
             let reply = is_prose.then(|| Self::Text { exit, text: text.to_owned() });
@@ -72,12 +75,16 @@ impl Reply {
             Self::Error { exit, .. } | Self::Text { exit, .. } => *exit,
         }
     }
+}
 
-    pub(crate) fn describe(&self) -> String {
+impl fmt::Display for Reply {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Result(_) => "a result".to_owned(),
-            Self::Error { envelope, .. } => describe_error(envelope.code(), envelope.field_path()),
-            Self::Text { exit, text } => format!("exit {exit} with {}", excerpt(text)),
+            Self::Result(_) => f.write_str("a result"),
+            Self::Error { envelope, .. } => {
+                f.write_str(&describe_error(envelope.code(), envelope.field_path()))
+            }
+            Self::Text { exit, text } => write!(f, "exit {exit} with {}", quote(text)),
         }
     }
 }
@@ -86,21 +93,24 @@ pub(crate) fn describe_error(code: &str, field_path: Option<&str>) -> String {
     field_path.map_or_else(|| code.to_owned(), |path| format!("{code} at {path}"))
 }
 
-/// The status of a Core that ended in good order.
-pub(super) fn exit_status(outcome: &Outcome) -> Judged<i32> {
+/// The exit status, unless Core crashed or had to be stopped.
+pub(crate) fn exit_status(output: &Output) -> Outcome<i32> {
     let crash =
-        |how| miss("COR-6", "an answer", format!("{how}, with {}", excerpt(&outcome.stderr)));
-    let flood = |stream| miss("COR-4", "output within the limits", format!("a flood on {stream}"));
-    Err(match outcome.ending {
+        |how| breach(Id::COR_6, "an answer", format!("{how}, with {}", quote(&output.stderr)));
+    let flood =
+        |stream| breach(Id::COR_4, "output within the limits", format!("a flood on {stream}"));
+    Err(match output.ending {
         Ending::Exited(exit @ (PANIC | ..0)) => crash(format!("a crash (exit {exit})")),
         Ending::Exited(exit) => return Ok(exit),
         Ending::Signalled => crash("death by a signal".to_owned()),
-        Ending::Stopped(Stop::TimedOut) => miss("COR-6", "an answer", "a hang, until the deadline"),
+        Ending::Stopped(Stop::TimedOut) => {
+            breach(Id::COR_6, "an answer", "a hang, until the deadline")
+        }
         Ending::Stopped(Stop::StdoutOverflow) => flood("stdout"),
         Ending::Stopped(Stop::StderrOverflow) => flood("stderr"),
-        Ending::Stopped(Stop::Cancelled) => Halt::Error("the run was interrupted".into()),
+        Ending::Stopped(Stop::Cancelled) => NotPassed::Error("the run was interrupted".into()),
         Ending::Stopped(Stop::Refused | Stop::Io) => {
-            Halt::Error("Core's output could not be read".into())
+            NotPassed::Error("Core's output could not be read".into())
         }
     })
 }
