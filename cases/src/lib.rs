@@ -7,6 +7,7 @@
 pub mod adapter;
 mod case;
 pub mod core;
+pub mod corpus;
 mod file;
 pub mod package;
 mod requirement;

@@ -12,6 +12,7 @@ use walkdir::WalkDir;
 use crate::{
     Body, Case, CaseId, DATA, LoadError,
     core::CoreCase,
+    corpus,
     file::{self, Mistake},
 };
 
@@ -28,7 +29,7 @@ impl Suite {
     /// The built-in cases.
     pub fn built_in() -> Result<Self, LoadError> {
         let mut files: Vec<_> = DATA.dirs().flat_map(|folder| folder.files()).collect();
-        files.retain(|file| is_case_file(file.path()));
+        files.retain(|file| is_case_file(file.path()) && !file.path().starts_with(corpus::FOLDER));
         files.sort_by_key(|file| file.path());
         let mut suite = Self::default();
         for file in files {
