@@ -39,7 +39,7 @@ struct Prompt {
     #[serde(skip)]
     text: &'static str,
     sha256: &'static str,
-    /// Goes up with every change of the text.
+    /// This goes up with every change of the text.
     revision: &'static str,
 }
 

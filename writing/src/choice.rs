@@ -9,7 +9,7 @@ const BAD_PROFILE: Error = Code::Config.because(
      most 4 MiB.",
 );
 
-/// Who answers, and how hard it thinks.
+/// The provider, model and thinking level of a run.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Choice {
@@ -24,7 +24,7 @@ pub struct Choice {
 /// Pi's thinking levels, lowest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[expect(missing_docs, reason = "the names say it all")]
+#[expect(missing_docs, reason = "each name is its meaning")]
 pub enum Thinking {
     Off,
     Minimal,
@@ -35,7 +35,7 @@ pub enum Thinking {
     Max,
 }
 
-/// Read first and by itself, since a later profile may have any shape.
+/// The version is read first and alone, since a later profile may have any shape.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Versioned {
@@ -64,7 +64,7 @@ impl Choice {
 }
 
 impl Thinking {
-    /// The word that Pi knows it by.
+    /// Pi's name for this level.
     pub fn as_str(self) -> &'static str {
         match self {
             Self::Off => "off",

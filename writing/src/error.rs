@@ -5,11 +5,11 @@ use serde::Serialize;
 
 /// Why there is no preview or no answer.
 ///
-/// The message is a constant, so it cannot hold a text, a path or anything that Pi printed.
+/// The message is a constant, so it cannot hold the text, a path or anything that Pi printed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, thiserror::Error)]
 #[error("{message}")]
 pub struct Error {
-    /// What a program should match on.
+    /// The kind of failure, which is what a program should match on.
     pub code: Code,
     /// The cause, for a person.
     pub message: &'static str,
@@ -18,10 +18,10 @@ pub struct Error {
 /// The kinds of failure.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub enum Code {
-    /// No such command or action.
+    /// There is no such command or action.
     #[serde(rename = "WRITING_ACTION")]
     Action,
-    /// An argument that does not belong, or a timeout out of range.
+    /// An argument does not belong, or the timeout is out of range.
     #[serde(rename = "WRITING_OPTIONS")]
     Options,
     /// The text cannot be sent.

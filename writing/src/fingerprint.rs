@@ -9,7 +9,7 @@ use crate::{Code, Error};
 
 /// A SHA-256 of everything that decides where a text goes and what is done with it.
 ///
-/// It shows drift between a preview and a send. It does not show who published Pi.
+/// It shows a change between a preview and a send. It does not show who published Pi.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 pub struct Fingerprint(#[serde(with = "hex")] [u8; 32]);
 
@@ -28,25 +28,25 @@ impl fmt::Display for Fingerprint {
     }
 }
 
-/// Collects what a fingerprint binds.
+/// Hashes the parts that a fingerprint covers.
 #[derive(Default)]
-pub(crate) struct Binder(Sha256);
+pub(crate) struct FingerprintBuilder(Sha256);
 
-impl Binder {
+impl FingerprintBuilder {
     /// Each part is preceded by its length, so no byte can move between two of them unnoticed.
-    pub(crate) fn bind(&mut self, label: impl AsRef<OsStr>, content: impl AsRef<[u8]>) {
+    pub(crate) fn add(&mut self, label: impl AsRef<OsStr>, content: impl AsRef<[u8]>) {
         for part in [label.as_ref().as_encoded_bytes(), content.as_ref()] {
             self.0.update((part.len() as u64).to_le_bytes());
             self.0.update(part);
         }
     }
 
-    pub(crate) fn bind_os(&mut self, label: impl AsRef<OsStr>, content: impl AsRef<OsStr>) {
-        self.bind(label, content.as_ref().as_encoded_bytes());
+    pub(crate) fn add_os(&mut self, label: impl AsRef<OsStr>, content: impl AsRef<OsStr>) {
+        self.add(label, content.as_ref().as_encoded_bytes());
     }
 
-    pub(crate) fn bind_environment(&mut self, environment: &Environment) {
-        environment.iter().for_each(|(name, value)| self.bind_os(name, value));
+    pub(crate) fn add_environment(&mut self, environment: &Environment) {
+        environment.iter().for_each(|(name, value)| self.add_os(name, value));
     }
 
     pub(crate) fn finish(self) -> Fingerprint {

@@ -40,7 +40,7 @@ pub use action::{Action, Disposition};
 pub use choice::{Choice, Thinking};
 pub use error::{Code, Error};
 pub use fingerprint::Fingerprint;
-pub use limits::Limits;
+pub use limits::RunLimits;
 pub use plan::Preview;
 pub use process_boundary::{CancellationToken, Environment};
 pub use runner::{Answer, Confirmed, Runner};

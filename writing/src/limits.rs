@@ -5,7 +5,7 @@ use serde::Serialize;
 const KIB: usize = 1024;
 pub(crate) const MIB: usize = 1024 * KIB;
 
-pub(crate) const LIMITS: Limits = Limits {
+pub(crate) const LIMITS: RunLimits = RunLimits {
     input_bytes: 128 * KIB,
     stream_bytes: 16 * MIB,
     record_bytes: 16 * MIB,
@@ -19,7 +19,7 @@ pub(crate) const MAX_TIMEOUT: Duration = Duration::from_millis(LIMITS.timeout_ms
 /// The most that a run may use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Limits {
+pub struct RunLimits {
     /// The text to send.
     pub input_bytes: usize,
     /// All of Pi's events.

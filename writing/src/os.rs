@@ -2,6 +2,8 @@
 
 pub(crate) use system::{is_same_file, keep_private};
 
+pub(crate) const IS_SUPPORTED: bool = cfg!(unix);
+
 #[cfg(unix)]
 mod system {
     use std::{

@@ -1,11 +1,14 @@
+use std::path::Path;
+
 use process_boundary::Environment;
 use serde::Serialize;
 
 use crate::{
-    Action, Choice, Code, Error, Fingerprint, Limits,
-    fingerprint::Binder,
+    Action, Choice, Code, Error, Fingerprint, RunLimits,
+    fingerprint::FingerprintBuilder,
     limits::LIMITS,
-    pi::{self, Config, Install, Invocation, Models, Node},
+    os,
+    pi::{Install, Invocation, Models, Node, PiConfig},
     source::ENVELOPE,
 };
 
@@ -17,26 +20,28 @@ const NOTICE: &str = "Running this action sends the text to OpenAI Codex under t
 #[derive(Clone, Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Preview {
-    /// What would be done.
+    /// The action that would run.
     pub action: Action,
-    /// Who would do it.
+    /// The provider, model and thinking level that would run it.
     #[serde(flatten)]
     pub choice: Choice,
     /// The version of the Pi that was found.
     pub pi_version: &'static str,
-    /// What confirms this very preview.
+    /// The value that confirms this preview and no other.
     pub fingerprint: Fingerprint,
-    /// What sending means, to be shown before it is confirmed.
+    /// A warning to show before the user confirms.
     pub notice: &'static str,
     /// The most that the run may use.
-    pub limits: Limits,
+    pub limits: RunLimits,
 }
 
-/// A run, decided in full from files and variables alone.
+/// Everything about a run, decided from files and variables without starting a process.
 pub(crate) struct Plan {
     pub(crate) preview: Preview,
     pub(crate) node: Node,
     pub(crate) invocation: Invocation,
+    /// The system prompt, if this release of Pi shows it in its events.
+    pub(crate) reported_system_prompt: Option<&'static str>,
 }
 
 impl Plan {
@@ -44,34 +49,39 @@ impl Plan {
         action: Action,
         host: &Environment,
         profile: Option<&Choice>,
+        pi: Option<&Path>,
     ) -> Result<Self, Error> {
-        Code::Install.unless(cfg!(unix), "The writing runner works only on Linux and macOS.")?;
+        Code::Install
+            .unless(os::IS_SUPPORTED, "The writing runner works only on Linux and macOS.")?;
         let system_prompt = action.system_prompt()?;
-        let config = Config::read(host)?;
+        let config = PiConfig::read(host)?;
         let node = Node::find(host)?;
-        let install = Install::find(host)?;
-        let models = Models::shipped(&install.model_data)?;
+        let install = Install::find(host, pi)?;
+        let models = Models::shipped(&install)?;
         models.check_store(&config.store)?;
         let choice = profile.cloned().map_or_else(|| config.saved_choice(), Ok)?;
         models.check_choice(&choice)?;
         let invocation = Invocation::new(host, &config, &install, &choice, system_prompt);
 
-        let mut binder = Binder::default();
-        binder.bind("runner", env!("CARGO_PKG_VERSION"));
-        binder.bind("contract", serde_json::json!([action, LIMITS, ENVELOPE, NOTICE]).to_string());
-        config.bind(&mut binder);
-        node.bind(&mut binder);
-        install.bind(&mut binder)?;
-        invocation.bind(&mut binder);
+        let mut fingerprint = FingerprintBuilder::default();
+        fingerprint.add("runner", env!("CARGO_PKG_VERSION"));
+        fingerprint
+            .add("contract", serde_json::json!([action, LIMITS, ENVELOPE, NOTICE]).to_string());
+        config.add_to(&mut fingerprint);
+        node.add_to(&mut fingerprint);
+        install.add_to(&mut fingerprint)?;
+        invocation.add_to(&mut fingerprint);
 
         let preview = Preview {
             action,
             choice,
-            pi_version: pi::VERSION,
-            fingerprint: binder.finish(),
+            pi_version: &install.release.version,
+            fingerprint: fingerprint.finish(),
             notice: NOTICE,
             limits: LIMITS,
         };
-        Ok(Self { preview, node, invocation })
+        let reported_system_prompt =
+            install.release.reports_system_message.then_some(system_prompt);
+        Ok(Self { preview, node, invocation, reported_system_prompt })
     }
 }

@@ -1,6 +1,6 @@
 use std::{
     fmt,
-    path::Path,
+    path::{Path, PathBuf},
     time::{Duration, Instant},
 };
 
@@ -26,10 +26,11 @@ const GRACE: Duration = Duration::from_millis(500);
 pub struct Runner {
     host: Environment,
     profile: Option<Choice>,
+    pi: Option<PathBuf>,
     timeout: Duration,
 }
 
-/// Leave to send one text, once.
+/// A confirmed action, which can send one text once.
 #[derive(Debug)]
 #[must_use]
 pub struct Confirmed<'a> {
@@ -42,7 +43,7 @@ pub struct Confirmed<'a> {
 #[derive(Clone, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Answer {
-    /// What was confirmed.
+    /// The preview that was confirmed.
     #[serde(flatten)]
     pub preview: Preview,
     /// The reply, untrimmed.
@@ -54,12 +55,18 @@ pub struct Answer {
 impl Runner {
     /// A runner that finds Node, Pi and Pi's settings through `host`.
     pub fn new(host: Environment) -> Self {
-        Self { host, profile: None, timeout: MAX_TIMEOUT }
+        Self { host, profile: None, pi: None, timeout: MAX_TIMEOUT }
     }
 
     /// Uses `choice` in place of Pi's saved defaults, which stay as they are.
     pub fn profile(self, choice: Choice) -> Self {
         Self { profile: Some(choice), ..self }
+    }
+
+    /// Uses this Pi in place of the one on `PATH`: its command, or the folder that npm installed it
+    /// into.
+    pub fn pi(self, path: impl Into<PathBuf>) -> Self {
+        Self { pi: Some(path.into()), ..self }
     }
 
     /// Gives a send less than the default of 180 seconds.
@@ -85,7 +92,7 @@ impl Runner {
     }
 
     fn plan(&self, action: Action) -> Result<Plan, Error> {
-        Plan::resolve(action, &self.host, self.profile.as_ref())
+        Plan::resolve(action, &self.host, self.profile.as_ref(), self.pi.as_deref())
     }
 }
 
@@ -103,7 +110,7 @@ impl Confirmed<'_> {
         let plan = self.unchanged_plan()?;
 
         let workdir = Workdir::create(&self.runner.host)?;
-        let text = converse(&plan, source, workdir.path(), bounds, cancel).await;
+        let text = run_pi(&plan, source, workdir.path(), bounds, cancel).await;
         workdir.remove()?;
         let text = text?;
 
@@ -131,7 +138,7 @@ impl Confirmed<'_> {
     }
 }
 
-async fn converse(
+async fn run_pi(
     plan: &Plan,
     source: &Source,
     workdir: &Path,
@@ -141,6 +148,9 @@ async fn converse(
     let node = plan.node.real(bounds, cancel).await?;
     let envelope = source.envelope(plan.preview.action);
     let mut transcript = Transcript::new(&envelope, &plan.preview.choice.model);
+    if let Some(system_prompt) = plan.reported_system_prompt {
+        transcript = transcript.with_system_message(system_prompt);
+    }
     let child = plan.invocation.spawn(&node, workdir)?;
     let outcome =
         child.stream(envelope.as_bytes(), bounds, cancel, |bytes| transcript.feed(bytes)).await;

@@ -1,11 +1,19 @@
-use std::{fmt, time::Duration};
+use std::{
+    fmt,
+    io::{self, Read},
+    time::Duration,
+};
 
 use process_boundary::time::timeout;
 use serde_json::json;
-use tokio::io::{AsyncRead, AsyncReadExt};
+use tokio::{
+    io::{AsyncRead, AsyncReadExt},
+    task::spawn_blocking,
+};
 
 use crate::{Action, CancellationToken, Code, Error, error::CANCELLED, limits::LIMITS};
 
+const READ_LIMIT: u64 = LIMITS.input_bytes as u64 + 1;
 const READ_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Pi trims its input and runs one that starts with `/` as a command, so the text goes between two
@@ -37,14 +45,31 @@ impl Source {
         reader: impl AsyncRead + Unpin,
         cancel: &CancellationToken,
     ) -> Result<Self, Error> {
-        let mut text = Vec::new();
-        let mut reader = reader.take(LIMITS.input_bytes as u64 + 1);
-        let reading = timeout(READ_TIMEOUT, reader.read_to_end(&mut text));
-        match cancel.run_until_cancelled(reading).await {
+        let reading = async {
+            let mut text = Vec::new();
+            reader.take(READ_LIMIT).read_to_end(&mut text).await.map(|_| text)
+        };
+        Self::wait_for(reading, cancel).await
+    }
+
+    /// Like [`read`](Self::read), for this process's stdin.
+    pub async fn read_stdin(cancel: &CancellationToken) -> Result<Self, Error> {
+        let reading = spawn_blocking(|| {
+            let mut text = Vec::new();
+            process_boundary::stdin().take(READ_LIMIT).read_to_end(&mut text).map(|_| text)
+        });
+        Self::wait_for(async { reading.await? }, cancel).await
+    }
+
+    async fn wait_for(
+        reading: impl Future<Output = io::Result<Vec<u8>>>,
+        cancel: &CancellationToken,
+    ) -> Result<Self, Error> {
+        match cancel.run_until_cancelled(timeout(READ_TIMEOUT, reading)).await {
             None => Err(CANCELLED),
             Some(Err(_)) => Err(Code::Input.because("The text did not end within ten seconds.")),
             Some(Ok(Err(_))) => Err(Code::Input.because("The text could not be read.")),
-            Some(Ok(Ok(_))) => Self::new(text),
+            Some(Ok(Ok(text))) => Self::new(text),
         }
     }
 

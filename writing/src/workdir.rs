@@ -13,7 +13,7 @@ const NOT_MADE: Error =
 /// A private, empty directory for Pi to start in. Dropping it removes it if that is safe.
 pub(crate) struct Workdir {
     path: PathBuf,
-    /// Held open, so that no other directory can be given its inode.
+    /// The directory is held open, so that no other directory can be given its inode.
     identity: File,
 }
 

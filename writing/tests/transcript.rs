@@ -1,4 +1,5 @@
-//! Properties of the lifecycle: how a stream is cut changes nothing, and its order is everything.
+//! Properties of the lifecycle: the verdict depends on the order of events, and not on how the
+//! stream is cut into reads.
 
 use pi_writing::{Code, Error, Transcript};
 use proptest::{
@@ -59,6 +60,32 @@ fn a_stream_cut_short_anywhere_fails() {
 #[test]
 fn a_byte_at_a_time_is_as_good_as_all_at_once() {
     assert_eq!(verdict(SUCCESS.as_bytes().chunks(1)).unwrap(), "The answer.");
+}
+
+#[test]
+fn a_system_message_must_be_expected_and_hold_the_prompt_alone() {
+    let ours = r#"{"role":"system","content":"","sections":{"preamble":"Edit.","model":"m","cwd":"c"},"timestamp":0}"#;
+    let stream_with = |message: &str| {
+        let event = |kind| format!("{{\"type\":\"message_{kind}\",\"message\":{message}}}\n");
+        let added = format!("turn_start\"}}\n{}{}", event("start"), event("end"));
+        let stream = SUCCESS.replace("turn_start\"}\n", &added);
+        stream.replace(r#""messages":["#, &format!(r#""messages":[{message},"#))
+    };
+    let accepts = |stream: &str| {
+        let mut transcript = Transcript::new("<<prompt>>", "plain").with_system_message("Edit.");
+        transcript.feed(stream.as_bytes()).is_continue() && transcript.finish().is_ok()
+    };
+    assert!(accepts(&stream_with(ours)) && !accepts(SUCCESS));
+    assert!(verdict([stream_with(ours).as_bytes()]).is_err());
+    let additions = [
+        ("Edit.", "Edit. And more."),
+        (r#""content":"""#, r#""content":"More.""#),
+        (r#""cwd""#, r#""skills":"s","cwd""#),
+        (r#""timestamp""#, r#""toolsAdded":[{}],"timestamp""#),
+    ];
+    for (from, to) in additions {
+        assert!(!accepts(&stream_with(&ours.replace(from, to))), "{to}");
+    }
 }
 
 proptest! {

@@ -13,10 +13,11 @@ use super::AGENT_DIR_VARIABLE;
 use crate::{
     Choice, Code, Error, Thinking,
     file::{JsonFile, is_absent},
-    fingerprint::Binder,
+    fingerprint::FingerprintBuilder,
 };
 
-/// Pi would not be given these, but whoever set one expects a route that the text would not take.
+/// Pi is never given these. They are refused because a user who set one expects the text to go to
+/// an address that it would not go to.
 const ROUTING_VARIABLES: [&str; 4] =
     ["PI_PACKAGE_DIR", "OPENAI_BASE_URL", "OPENAI_API_BASE", "OPENAI_CODEX_BASE_URL"];
 
@@ -30,14 +31,14 @@ const BAD_STORE: Error = Code::Config.because(
 );
 
 /// Pi's global configuration, less its credentials.
-pub(crate) struct Config {
+pub(crate) struct PiConfig {
     pub(super) agent_dir: PathBuf,
     settings: JsonFile,
     /// Pi's cache of its online model catalog.
     pub(crate) store: JsonFile,
 }
 
-/// The levels stay words, because a bad one matters only if it is the one chosen.
+/// The levels are kept as text, because a bad one matters only if it is the one chosen.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Settings {
@@ -47,7 +48,7 @@ struct Settings {
     model_thinking_levels: Option<BTreeMap<String, String>>,
 }
 
-impl Config {
+impl PiConfig {
     pub(crate) fn read(host: &Environment) -> Result<Self, Error> {
         Code::Routing.unless(
             ROUTING_VARIABLES.iter().all(|name| host.get(name).is_none()),
@@ -67,7 +68,8 @@ impl Config {
         })
     }
 
-    /// Pi's defaults. Its own last resort, `medium`, is not taken: nobody chose it.
+    /// The defaults that the user saved in Pi. Pi's own fallback level, `medium`, is not used,
+    /// because the user did not choose it.
     pub(crate) fn saved_choice(&self) -> Result<Choice, Error> {
         let settings: Settings = self.settings.parse().ok_or(Code::Choice.because(
             "Pi's settings.json has no usable default provider, model and thinking level. Choose \
@@ -84,9 +86,9 @@ impl Config {
         Ok(Choice { provider, model, thinking })
     }
 
-    pub(crate) fn bind(&self, binder: &mut Binder) {
-        binder.bind("settings", self.settings.json());
-        binder.bind("model store", self.store.json().trim_ascii());
+    pub(crate) fn add_to(&self, fingerprint: &mut FingerprintBuilder) {
+        fingerprint.add("settings", self.settings.json());
+        fingerprint.add("model store", self.store.json().trim_ascii());
     }
 }
 

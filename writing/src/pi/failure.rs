@@ -6,10 +6,10 @@ use crate::{
 };
 
 /// Fails if the process itself went wrong. Passing proves nothing: Pi exits 0 after a provider's
-/// error too, so the transcript has the last word.
+/// error too, so the transcript decides.
 pub(crate) fn check_ending(outcome: &Outcome) -> Result<(), Error> {
     let message = match outcome.ending {
-        // The transcript broke off, and knows why.
+        // The transcript refused an event, and will give the reason.
         Ending::Stopped(Stop::Refused) => return Ok(()),
         Ending::Stopped(stop) => return Err(stopped(stop)),
         Ending::Exited(0) if outcome.stragglers => "Pi left processes behind. They were ended.",

@@ -1,37 +1,43 @@
 use std::{
     fs,
     path::{Path, PathBuf},
+    sync::LazyLock,
 };
 
 use process_boundary::Environment;
 use serde::Deserialize;
 use walkdir::WalkDir;
 
-use super::{VERSION, version};
+use super::PiRelease;
 use crate::{
     Code, Error,
     file::{JsonFile, is_absent, read_regular},
-    fingerprint::Binder,
+    fingerprint::FingerprintBuilder,
     limits::MIB,
 };
 
+const PACKAGE: &str = "@earendil-works/pi-coding-agent";
 const ENTRY: &str = "dist/bundle/cli.js";
 const MODEL_DATA: &str = "dist/providers/data/openai-codex.json";
 const MAX_BUNDLE_FILES: usize = 1024;
 const MAX_BUNDLE_BYTES: usize = 64 * MIB;
 
-const NOT_PI: Error = Code::Install.because(concat!(
-    "The first pi on PATH is not npm's link to @earendil-works/pi-coding-agent ",
-    version!(),
-    ". No other version, and no shim, is supported."
-));
+static NO_PI: LazyLock<String> = LazyLock::new(|| with_advice("There is no pi on PATH."));
+static NOT_PI: LazyLock<String> = LazyLock::new(|| {
+    with_advice("This pi is not npm's link to Pi's package. A shim or a fork is not supported.")
+});
+static NOT_VERIFIED: LazyLock<String> =
+    LazyLock::new(|| with_advice("This release of Pi has not been verified."));
+static BAD_PATH: LazyLock<String> =
+    LazyLock::new(|| with_advice("--pi names neither a pi command nor a folder with Pi in it."));
 const NO_MODEL_DATA: Error = Code::Install
     .because("Pi's @earendil-works/pi-ai package is missing or of another version. Reinstall Pi.");
 const BAD_BUNDLE: Error = Code::Install
     .because("Pi's bundle is too large, or holds a link or an unreadable file. Reinstall Pi.");
 
-/// The Pi on `PATH`, checked to be the package whose behaviour is known.
+/// An installed Pi, checked to be a release whose behaviour is known.
 pub(crate) struct Install {
+    pub(crate) release: &'static PiRelease,
     root: PathBuf,
     manifest: JsonFile,
     models_manifest: JsonFile,
@@ -66,39 +72,44 @@ struct Branding {
 }
 
 impl Install {
-    pub(crate) fn find(host: &Environment) -> Result<Self, Error> {
-        let link = host.find_program("pi").ok_or(Code::Install.because(concat!(
-            "There is no pi on PATH. Install @earendil-works/pi-coding-agent@",
-            version!(),
-            " with npm."
-        )))?;
-        let entry = fs::canonicalize(link).ok().filter(|path| path.ends_with(ENTRY));
-        let root = entry.as_deref().and_then(|entry| entry.ancestors().nth(3)).ok_or(NOT_PI)?;
-        let manifest = manifest_of(root, "@earendil-works/pi-coding-agent", NOT_PI)?;
+    /// The Pi at `named`, which is its command or a folder that npm installed it into. Without
+    /// that, the first on `PATH`.
+    pub(crate) fn find(host: &Environment, named: Option<&Path>) -> Result<Self, Error> {
+        let command = match named {
+            Some(path) => command_in(path).ok_or(Code::Install.because(&BAD_PATH))?,
+            None => host.find_program("pi").ok_or(Code::Install.because(&NO_PI))?,
+        };
+        let not_pi = Code::Install.because(&NOT_PI);
+        let entry = fs::canonicalize(command).ok().filter(|path| path.ends_with(ENTRY));
+        let root = entry.as_deref().and_then(|entry| entry.ancestors().nth(3)).ok_or(not_pi)?;
+        let (manifest, version) = manifest_of(root, PACKAGE, not_pi)?;
+        let release = PiRelease::all().iter().find(|release| release.version == version);
+        let release = release.ok_or(Code::Install.because(&NOT_VERIFIED))?;
         if !has_known_interface(&manifest) {
-            return Err(NOT_PI);
+            return Err(not_pi);
         }
 
         // A global install nests its dependencies; one in a project hoists them.
         let nested = root.join("node_modules/@earendil-works/pi-ai");
         let models = if is_absent(&nested) { root.with_file_name("pi-ai") } else { nested };
-        Ok(Self {
-            root: root.to_owned(),
-            manifest,
-            models_manifest: manifest_of(&models, "@earendil-works/pi-ai", NO_MODEL_DATA)?,
-            model_data: JsonFile::read(&models.join(MODEL_DATA), NO_MODEL_DATA)?,
-        })
+        let (models_manifest, models_version) =
+            manifest_of(&models, "@earendil-works/pi-ai", NO_MODEL_DATA)?;
+        if models_version != version {
+            return Err(NO_MODEL_DATA);
+        }
+        let model_data = JsonFile::read(&models.join(MODEL_DATA), NO_MODEL_DATA)?;
+        Ok(Self { release, root: root.to_owned(), manifest, models_manifest, model_data })
     }
 
     pub(super) fn entry(&self) -> PathBuf {
         self.root.join(ENTRY)
     }
 
-    /// The entry is only a launcher, so the whole bundle around it is bound.
-    pub(crate) fn bind(&self, binder: &mut Binder) -> Result<(), Error> {
-        binder.bind("manifest", self.manifest.json());
-        binder.bind("models manifest", self.models_manifest.json());
-        binder.bind("model data", self.model_data.json());
+    /// The entry file only loads the bundle, so the fingerprint covers every file of that.
+    pub(crate) fn add_to(&self, fingerprint: &mut FingerprintBuilder) -> Result<(), Error> {
+        fingerprint.add("manifest", self.manifest.json());
+        fingerprint.add("models manifest", self.models_manifest.json());
+        fingerprint.add("model data", self.model_data.json());
 
         let (mut files_left, mut bytes_left) = (MAX_BUNDLE_FILES, MAX_BUNDLE_BYTES);
         for entry in WalkDir::new(self.root.join("dist/bundle")).sort_by_file_name() {
@@ -109,17 +120,35 @@ impl Install {
                 files_left = files_left.checked_sub(1).ok_or(BAD_BUNDLE)?;
                 let content = read_regular(entry.path(), bytes_left, BAD_BUNDLE)?;
                 bytes_left -= content.len();
-                binder.bind(entry.path(), content);
+                fingerprint.add(entry.path(), content);
             }
         }
         Ok(())
     }
 }
 
-fn manifest_of(root: &Path, name: &str, unusable: Error) -> Result<JsonFile, Error> {
+/// Adds how to get a verified Pi without touching the user's own.
+fn with_advice(problem: &str) -> String {
+    let versions: Vec<_> = PiRelease::all().iter().map(|release| &*release.version).collect();
+    format!(
+        "{problem} The verified releases are {}. To use one and keep any Pi that you have, run \
+         `npm install --ignore-scripts --prefix DIR {PACKAGE}@{}`, then add `--pi DIR` to prepare \
+         and run.",
+        versions.join(", "),
+        versions[0],
+    )
+}
+
+fn command_in(path: &Path) -> Option<PathBuf> {
+    let within = ["node_modules/.bin/pi", "bin/pi", ENTRY].map(|command| path.join(command));
+    within.into_iter().chain([path.to_owned()]).find(|command| command.is_file())
+}
+
+/// The manifest of the package `name` at `root`, and its version.
+fn manifest_of(root: &Path, name: &str, unusable: Error) -> Result<(JsonFile, String), Error> {
     let manifest = JsonFile::read(&root.join("package.json"), unusable)?;
     let package: Package = manifest.parse().ok_or(unusable)?;
-    (package.name == name && package.version == VERSION).then_some(manifest).ok_or(unusable)
+    (package.name == name).then_some((manifest, package.version)).ok_or(unusable)
 }
 
 fn has_known_interface(manifest: &JsonFile) -> bool {

@@ -2,8 +2,8 @@ use std::{ffi::OsString, path::Path};
 
 use process_boundary::{Child, Environment, Program};
 
-use super::{AGENT_DIR_VARIABLE, Config, Install, ending::not_started};
-use crate::{Choice, Error, fingerprint::Binder};
+use super::{AGENT_DIR_VARIABLE, Install, PiConfig, failure::not_started};
+use crate::{Choice, Error, fingerprint::FingerprintBuilder};
 
 const FLAGS: [&str; 12] = [
     // `-p` would take a plain word after it as the prompt, so a flag follows.
@@ -21,7 +21,7 @@ const FLAGS: [&str; 12] = [
     "--offline",
 ];
 
-/// Node's arguments and environment. The text has no part in either.
+/// Node's arguments and environment. Neither holds the text.
 pub(crate) struct Invocation {
     args: Vec<OsString>,
     environment: Environment,
@@ -30,7 +30,7 @@ pub(crate) struct Invocation {
 impl Invocation {
     pub(crate) fn new(
         host: &Environment,
-        config: &Config,
+        config: &PiConfig,
         install: &Install,
         choice: &Choice,
         system_prompt: &str,
@@ -48,15 +48,19 @@ impl Invocation {
         ];
         let mut args = vec![install.entry().into_os_string()];
         args.extend(FLAGS.iter().chain(options.as_flattened()).map(OsString::from));
+        args.extend(install.release.extra_flags.iter().map(OsString::from));
 
         let allowed = [&["HOME"], Environment::LOCALE, Environment::NETWORK].concat();
         let environment = host.allowing(allowed).with(AGENT_DIR_VARIABLE, &config.agent_dir);
+        let extra_variables = install.release.extra_variables.iter();
+        let environment =
+            extra_variables.fold(environment, |all, (name, value)| all.with(name, value));
         Self { args, environment }
     }
 
-    pub(crate) fn bind(&self, binder: &mut Binder) {
-        self.args.iter().for_each(|arg| binder.bind_os("argument", arg));
-        binder.bind_environment(&self.environment);
+    pub(crate) fn add_to(&self, fingerprint: &mut FingerprintBuilder) {
+        self.args.iter().for_each(|arg| fingerprint.add_os("argument", arg));
+        fingerprint.add_environment(&self.environment);
     }
 
     pub(crate) fn spawn(&self, node: &Path, workdir: &Path) -> Result<Child, Error> {

@@ -3,7 +3,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::Value;
 
-use super::{API, PROVIDER};
+use super::{API, Install, PROVIDER};
 use crate::{Choice, Code, Error, Thinking, file::JsonFile};
 
 const BASE_URL: &str = "https://chatgpt.com/backend-api";
@@ -19,7 +19,7 @@ pub(crate) struct Models(BTreeMap<String, Shipped>);
 
 struct Shipped {
     model: Model,
-    /// With the members that mean nothing here, since a stored model has to equal it in all.
+    /// Every member is kept, because a stored model has to equal the shipped one in all of them.
     whole: Value,
 }
 
@@ -50,16 +50,17 @@ struct StoredModels {
 }
 
 impl Models {
-    pub(crate) fn shipped(data: &JsonFile) -> Result<Self, Error> {
+    pub(crate) fn shipped(install: &Install) -> Result<Self, Error> {
+        let (data, prefix) = (&install.model_data, &install.release.model_key_prefix);
         let mut by_api: BTreeMap<String, BTreeMap<String, Value>> = data.parse().ok_or(BAD_DATA)?;
         let models = by_api.remove(API).filter(|_| by_api.is_empty()).ok_or(BAD_DATA)?;
-        let checked = models.into_iter().map(|(id, whole)| {
+        let checked = models.into_iter().map(|(key, whole)| {
             let model = Model::deserialize(&whole).map_err(|_| BAD_DATA)?;
             Code::Routing.unless(
-                model.id == id && model.takes_built_in_route(),
+                key.strip_prefix(prefix) == Some(&model.id) && model.takes_built_in_route(),
                 "A model in Pi's shipped data has been rerouted. Reinstall Pi.",
             )?;
-            Ok((id, Shipped { model, whole }))
+            Ok((model.id.clone(), Shipped { model, whole }))
         });
         checked.collect::<Result<_, _>>().map(Self)
     }

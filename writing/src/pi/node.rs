@@ -2,8 +2,8 @@ use std::path::PathBuf;
 
 use process_boundary::{Bounds, Ending, Environment, NodeError, Program, real_node};
 
-use super::ending::{not_started, stopped};
-use crate::{CancellationToken, Code, Error, fingerprint::Binder};
+use super::failure::{not_started, stopped};
+use crate::{CancellationToken, Code, Error, fingerprint::FingerprintBuilder};
 
 const OLDEST: (u32, u32) = (22, 19);
 const UNSUPPORTED: Error =
@@ -25,9 +25,9 @@ impl Node {
         Ok(Self { found: found.ok_or(UNSUPPORTED)?, environment })
     }
 
-    pub(crate) fn bind(&self, binder: &mut Binder) {
-        binder.bind_os("node", &self.found);
-        binder.bind_environment(&self.environment);
+    pub(crate) fn add_to(&self, fingerprint: &mut FingerprintBuilder) {
+        fingerprint.add_os("node", &self.found);
+        fingerprint.add_environment(&self.environment);
     }
 
     /// The executable behind any shim, if it is new enough for Pi.

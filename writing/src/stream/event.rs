@@ -2,7 +2,7 @@ use serde::Deserialize;
 
 use super::{
     MALFORMED,
-    json::{Json, members_of},
+    json::{RawJson, members_of},
 };
 use crate::{Code, Error};
 
@@ -16,13 +16,13 @@ pub(super) enum Event<'a> {
     Session,
     AgentStart,
     TurnStart,
-    MessageStart(Json<'a>),
-    /// Its content is of no use: deltas need not add up to the final text.
+    MessageStart(RawJson<'a>),
+    /// Its content is ignored, because deltas need not add up to the final text.
     MessageUpdate,
-    MessageEnd(Json<'a>),
-    TurnEnd(Json<'a>),
-    /// With the array of all messages.
-    AgentEnd(Json<'a>),
+    MessageEnd(RawJson<'a>),
+    TurnEnd(RawJson<'a>),
+    /// It holds the array of all messages.
+    AgentEnd(RawJson<'a>),
     AgentSettled,
 }
 
@@ -31,25 +31,26 @@ pub(super) enum Event<'a> {
 #[serde(rename_all = "camelCase")]
 struct Record<'a> {
     #[serde(borrow)]
-    r#type: Json<'a>,
-    version: Option<Json<'a>>,
-    message: Option<Json<'a>>,
-    messages: Option<Json<'a>>,
-    assistant_message_event: Option<Json<'a>>,
-    tool_results: Option<Json<'a>>,
-    will_retry: Option<Json<'a>>,
+    r#type: RawJson<'a>,
+    version: Option<RawJson<'a>>,
+    message: Option<RawJson<'a>>,
+    messages: Option<RawJson<'a>>,
+    assistant_message_event: Option<RawJson<'a>>,
+    tool_results: Option<RawJson<'a>>,
+    will_retry: Option<RawJson<'a>>,
+    aborted: Option<RawJson<'a>>,
 }
 
 #[derive(Deserialize)]
 struct Update<'a> {
     #[serde(borrow)]
-    r#type: Json<'a>,
+    r#type: RawJson<'a>,
 }
 
 impl<'a> Event<'a> {
     pub(super) fn parse(line: &'a [u8]) -> Result<Self, Error> {
         let record: Record = members_of(str::from_utf8(line).map_err(|_| MALFORMED)?)?;
-        let required = |member: Option<Json<'a>>| member.ok_or(MALFORMED);
+        let required = |member: Option<RawJson<'a>>| member.ok_or(MALFORMED);
         match record.r#type.decode::<String>()?.as_str() {
             "session" => {
                 let version: u32 = required(record.version)?.decode()?;
@@ -70,6 +71,9 @@ impl<'a> Event<'a> {
             }
             "agent_end" if required(record.will_retry)?.decode()? => Err(RETRY),
             "agent_end" => required(record.messages).map(Self::AgentEnd),
+            "agent_settled" if record.aborted.map_or(Ok(false), RawJson::decode)? => {
+                Err(Code::Protocol.because("Pi aborted the turn."))
+            }
             "agent_settled" => Ok(Self::AgentSettled),
             other if other.starts_with("tool_") => Err(TOOL),
             other if other.starts_with("auto_retry_") => Err(RETRY),

@@ -6,22 +6,22 @@ use serde::{
 };
 use serde_json::{Deserializer, value::RawValue};
 
-use super::{MALFORMED, likeness::Likeness};
+use super::{MALFORMED, hash::JsonHash};
 use crate::{Error, limits::MIB};
 
-/// Holds the longest prompt and the longest answer, even with every byte escaped.
+/// This is enough for the longest prompt and the longest answer, even with every byte escaped.
 const MAX_DECODED_BYTES: usize = MIB;
 
 /// A well-formed JSON value that is still text.
 ///
 /// One event may be 16 MiB. A tree of it, or serde's error message quoting it, can be many times
-/// that, so a value is opened only as far as it is needed. What stays shut may hold half a
+/// that, so a value is parsed only as far as it is needed. What is not parsed may hold half a
 /// surrogate pair, as a delta does.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(transparent)]
-pub(super) struct Json<'a>(#[serde(borrow)] &'a RawValue);
+pub(super) struct RawJson<'a>(#[serde(borrow)] &'a RawValue);
 
-impl<'a> Json<'a> {
+impl<'a> RawJson<'a> {
     pub(super) fn is_small(self) -> bool {
         self.0.get().len() <= MAX_DECODED_BYTES
     }
@@ -48,7 +48,7 @@ impl<'a> Json<'a> {
         visited.then_some(()).ok_or(items.fault)
     }
 
-    pub(super) fn likeness(self) -> Result<Likeness, Error> {
+    pub(super) fn hash(self) -> Result<JsonHash, Error> {
         serde_json::from_str(self.0.get()).map_err(|_| MALFORMED)
     }
 }
@@ -64,7 +64,7 @@ struct Items<F> {
     fault: Error,
 }
 
-impl<'a, F: FnMut(Json<'a>) -> Result<(), Error>> Visitor<'a> for &mut Items<F> {
+impl<'a, F: FnMut(RawJson<'a>) -> Result<(), Error>> Visitor<'a> for &mut Items<F> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

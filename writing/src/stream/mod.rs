@@ -1,13 +1,13 @@
 //! Pi's stdout, judged as it arrives.
 //!
-//! [`Transcript`] cuts the bytes into lines, `event` gives each line a type, `lifecycle` holds the
-//! events to the one order that is a success, and `reply` picks the answer out of the final
+//! [`Transcript`] cuts the bytes into lines, `event` gives each line a type, `lifecycle` checks
+//! that they come in the order of one successful turn, and `reply` picks the answer out of the final
 //! message. Only the current line is kept, and `json` reads it without building a tree.
 
 mod event;
+mod hash;
 mod json;
 mod lifecycle;
-mod likeness;
 mod reply;
 
 use std::ops::ControlFlow;
@@ -29,6 +29,16 @@ impl<'a> Transcript<'a> {
     /// Expects a turn in which the Codex model `model` answers exactly `prompt`.
     pub fn new(prompt: &'a str, model: &'a str) -> Self {
         Self { line: Vec::new(), lifecycle: Ok(Lifecycle::new(prompt, model)) }
+    }
+
+    /// Also expects a system message before the user's, as newer releases of Pi report. It must hold
+    /// `system_prompt`, and no other instructions or tools.
+    #[must_use]
+    pub fn with_system_message(mut self, system_prompt: &'a str) -> Self {
+        if let Ok(lifecycle) = &mut self.lifecycle {
+            lifecycle.system_prompt = Some(system_prompt);
+        }
+        self
     }
 
     /// Takes the next bytes, cut anywhere. Breaks at the first fault, which [`finish`] then gives.

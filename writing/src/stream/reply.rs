@@ -3,7 +3,7 @@ use serde::Deserialize;
 use super::{
     MALFORMED,
     event::TOOL,
-    json::{Json, members_of},
+    json::{RawJson, members_of},
 };
 use crate::{
     Code, Error,
@@ -19,24 +19,24 @@ const TOO_LONG: Error = Code::Limit.because("The answer is over 128 KiB.");
 /// A message from the chosen model that reports no error.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(super) struct Reply<'a> {
+pub(super) struct AssistantMessage<'a> {
     #[serde(borrow)]
-    role: Json<'a>,
-    provider: Json<'a>,
-    api: Json<'a>,
-    model: Json<'a>,
-    content: Json<'a>,
-    stop_reason: Json<'a>,
-    error_message: Option<Json<'a>>,
+    role: RawJson<'a>,
+    provider: RawJson<'a>,
+    api: RawJson<'a>,
+    model: RawJson<'a>,
+    content: RawJson<'a>,
+    stop_reason: RawJson<'a>,
+    error_message: Option<RawJson<'a>>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Block<'a> {
     #[serde(borrow)]
-    r#type: Json<'a>,
-    text: Option<Json<'a>>,
-    text_signature: Option<Json<'a>>,
+    r#type: RawJson<'a>,
+    text: Option<RawJson<'a>>,
+    text_signature: Option<RawJson<'a>>,
 }
 
 /// What a text block's signature holds, as JSON inside a string.
@@ -55,8 +55,8 @@ enum Phase {
     FinalAnswer,
 }
 
-impl<'a> Reply<'a> {
-    pub(super) fn parse(message: Json<'a>, model: &str) -> Result<Self, Error> {
+impl<'a> AssistantMessage<'a> {
+    pub(super) fn parse(message: RawJson<'a>, model: &str) -> Result<Self, Error> {
         let reply: Self = message.members()?;
         Code::Protocol.unless(
             reply.role.is("assistant")
@@ -125,7 +125,7 @@ impl Block<'_> {
     }
 
     fn phase(&self) -> Result<Option<Phase>, Error> {
-        match self.text_signature.map(Json::decode::<String>).transpose()? {
+        match self.text_signature.map(RawJson::decode::<String>).transpose()? {
             Some(signature) if signature.starts_with('{') => match members_of(&signature) {
                 Ok(Signature { v: 1, phase, .. }) => Ok(phase),
                 _ => Err(Code::Protocol.because("A text's signature is of an unknown form.")),

@@ -2,11 +2,14 @@ use std::{
     env,
     io::{self, Write},
     path::PathBuf,
+    process,
     time::Duration,
 };
 
 use clap::{CommandFactory, Parser, error::ErrorKind};
 use pi_writing::{Action, Choice, Code, Environment, Error, Fingerprint, Runner};
+
+use crate::output::was_written;
 
 /// What the command line asks for.
 pub(crate) enum Request {
@@ -15,7 +18,7 @@ pub(crate) enum Request {
     Run(Runner, Action, Fingerprint),
 }
 
-// Not subcommands: which word is out of place decides the error code, and clap would not say.
+// These are not clap subcommands, because the error code depends on which word is wrong.
 /// Send one text to OpenAI Codex through Pi, only after an explicit confirmation.
 #[derive(Parser)]
 #[command(
@@ -39,6 +42,9 @@ struct Args {
     /// A JSON file whose "ai" object gives provider, model and thinking, in place of Pi's defaults
     #[arg(long, value_name = "FILE")]
     profile: Option<PathBuf>,
+    /// A private install of Pi: the folder that npm installed it into, or its pi command
+    #[arg(long, value_name = "PATH")]
+    pi: Option<PathBuf>,
     /// How long a run may take, such as 30s [default and most: 180s]
     #[arg(long, value_name = "TIME", value_parser = humantime::parse_duration)]
     timeout: Option<Duration>,
@@ -51,7 +57,7 @@ impl Request {
     pub(crate) fn of_this_process() -> Result<Self, Error> {
         let request = match Args::try_parse() {
             Ok(args) => args.request(),
-            Err(help) if !help.use_stderr() => help.exit(),
+            Err(help) if !help.use_stderr() => process::exit(i32::from(!was_written(help.print()))),
             // No other value is parsed here.
             Err(error) if error.kind() == ErrorKind::ValueValidation => {
                 Err(Code::Options.because("The timeout needs a number and a unit, such as 30s."))
@@ -103,6 +109,9 @@ impl Args {
         let mut runner = Runner::new(Environment::of_this_process());
         if let Some(timeout) = self.timeout {
             runner = runner.timeout(timeout)?;
+        }
+        if let Some(path) = &self.pi {
+            runner = runner.pi(path);
         }
         if let Some(path) = &self.profile {
             runner = runner.profile(Choice::from_profile(path)?);

@@ -1,4 +1,4 @@
-//! The `pi-writing` command: `args` turns words into a request, and `output` prints the one line of
+//! The `pi-writing` command: `args` parses the command line into a request, and `output` prints the one line of
 //! JSON that answers it.
 
 mod args;
@@ -32,7 +32,7 @@ fn run(runner: &Runner, action: Action, expected: Fingerprint) -> Result<ExitCod
         let cancel = cancel_on_interrupt().map_err(exhausted)?;
         let confirmed = runner.confirm(action, expected)?;
         Code::Input.unless(!io::stdin().is_terminal(), "Pipe the text in: stdin is a terminal.")?;
-        let source = Source::read(tokio::io::stdin(), &cancel).await?;
+        let source = Source::read_stdin(&cancel).await?;
         let answer = confirmed.send(&source, &cancel).await?;
         Ok(Output::Answer(answer).print())
     });

@@ -28,24 +28,25 @@ struct Line {
 impl Output {
     pub(crate) fn print(self) -> ExitCode {
         let ok = !matches!(self, Self::Failure { .. });
-        match (Line { schema_version: 1, ok, output: self }).write() {
-            Ok(()) if ok => return ExitCode::SUCCESS,
-            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
-                let _ = writeln!(
-                    process_boundary::stderr(),
-                    "pi-writing: cannot write to stdout: {error}"
-                );
-            }
-            _ => {}
-        }
-        ExitCode::FAILURE
+        let written = was_written(Line { schema_version: 1, ok, output: self }.write());
+        if ok && written { ExitCode::SUCCESS } else { ExitCode::FAILURE }
     }
+}
+
+/// Whether a write to stdout succeeded. If not, this says why, unless the reader simply left.
+pub(crate) fn was_written(result: io::Result<()>) -> bool {
+    if let Err(error) = &result
+        && error.kind() != ErrorKind::BrokenPipe
+    {
+        let _ = writeln!(process_boundary::stderr(), "pi-writing: cannot write to stdout: {error}");
+    }
+    result.is_ok()
 }
 
 impl Line {
     fn write(&self) -> io::Result<()> {
         let mut line = Vec::new();
-        self.serialize(&mut Serializer::with_formatter(&mut line, Inert))?;
+        self.serialize(&mut Serializer::with_formatter(&mut line, TerminalSafe))?;
         line.push(b'\n');
         process_boundary::stdout().write_all(&line)
     }
@@ -53,9 +54,9 @@ impl Line {
 
 /// Compact JSON that also escapes what JSON allows raw but a terminal or a line reader acts on:
 /// DEL, the C1 controls, the line and paragraph separators, and the bidirectional controls.
-struct Inert;
+struct TerminalSafe;
 
-impl Formatter for Inert {
+impl Formatter for TerminalSafe {
     fn write_string_fragment<W: Write + ?Sized>(
         &mut self,
         out: &mut W,

@@ -83,7 +83,23 @@ pub(super) fn check(case: &Case) -> Result<()> {
 }
 
 /// Each further descriptor takes a run one step further, and no step may blame a file.
-pub(super) fn too_few_descriptors() -> Result<()> {
+#[test_support::test]
+fn too_few_descriptors_are_named_as_the_cause() {
+    run_with_ever_more_descriptors().unwrap();
+}
+
+#[cfg(target_os = "linux")]
+#[test_support::test]
+fn output_that_is_lost_is_a_failure() {
+    for argument in ["list", "--help", "--version"] {
+        let full = fs::File::options().write(true).open("/dev/full").unwrap();
+        let output = Command::new(PROGRAM).arg(argument).stdout(full).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains("No space left"), "{output:?}");
+        assert_eq!(output.status.code(), Some(1));
+    }
+}
+
+fn run_with_ever_more_descriptors() -> Result<()> {
     let (world, _folder) = World::stage(&Case::default())?;
     let run = format!(
         "run improve-writing --send --expect {}",

@@ -10,16 +10,8 @@ use super::{
     world::{World, wait_until},
 };
 
-type Test = fn() -> Result<()>;
-
-pub(super) const TESTS: [(&str, Test); 4] = [
-    ("drift-after-confirming-sends-nothing", drift_after_confirming_sends_nothing),
-    ("cancelled-beforehand-sends-nothing", cancelled_beforehand_sends_nothing),
-    ("dropping-a-send-cleans-up", dropping_a_send_cleans_up),
-    ("debug-shows-no-text", debug_shows_no_text),
-];
-
-fn drift_after_confirming_sends_nothing() -> Result<()> {
+#[test_support::test]
+fn drift_after_confirming_sends_nothing() {
     confirmed(&Case::default(), async |world, confirmed, source| {
         world.apply(&Change::Replace(
             "<<agent>>/settings.json".into(),
@@ -29,20 +21,22 @@ fn drift_after_confirming_sends_nothing() -> Result<()> {
         let refusal = confirmed.send(source, &CancellationToken::new()).await.unwrap_err();
         ensure!(refusal.code == Code::Confirmation && !world.root.join(JOURNAL).exists());
         Ok(())
-    })
+    });
 }
 
-fn cancelled_beforehand_sends_nothing() -> Result<()> {
+#[test_support::test]
+fn cancelled_beforehand_sends_nothing() {
     confirmed(&Case::default(), async |world, confirmed, source| {
         let cancel = CancellationToken::new();
         cancel.cancel();
         let refusal = confirmed.send(source, &cancel).await.unwrap_err();
         ensure!(refusal.code == Code::Cancelled && !world.root.join(JOURNAL).exists());
         Ok(())
-    })
+    });
 }
 
-fn dropping_a_send_cleans_up() -> Result<()> {
+#[test_support::test]
+fn dropping_a_send_cleans_up() {
     let case =
         Case { pi: vec![Step::Read, Step::StartStubbornChild, Step::Hang], ..Case::default() };
     confirmed(&case, async |world, confirmed, source| {
@@ -58,19 +52,24 @@ fn dropping_a_send_cleans_up() -> Result<()> {
         }
         ensure!(world.temporary_entries()? == 0);
         wait_until("Pi's group is gone", || !fake::survives(world))
-    })
+    });
 }
 
-fn debug_shows_no_text() -> Result<()> {
+#[test_support::test]
+fn debug_shows_no_text() {
     confirmed(&Case::default(), async |_, confirmed, source| {
         let before = format!("{confirmed:?} {source:?}");
         let answer = confirmed.send(source, &CancellationToken::new()).await?;
         ensure!(!before.contains("CANARY") && !format!("{answer:?}").contains(&answer.text));
         Ok(())
-    })
+    });
 }
 
-fn confirmed(
+fn confirmed(case: &Case, test: impl AsyncFnOnce(&mut World, Confirmed, &Source) -> Result<()>) {
+    try_confirmed(case, test).unwrap();
+}
+
+fn try_confirmed(
     case: &Case,
     test: impl AsyncFnOnce(&mut World, Confirmed, &Source) -> Result<()>,
 ) -> Result<()> {

@@ -12,7 +12,7 @@ use libtest_mimic::Trial;
 use self::case::Case;
 
 pub(crate) fn trials() -> Vec<Trial> {
-    let mut trials = Vec::new();
+    let mut trials = test_support::trials();
     for file in fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/cases")).unwrap() {
         let path = file.unwrap().path();
         let topic = path.file_stem().unwrap().display();
@@ -24,8 +24,6 @@ pub(crate) fn trials() -> Vec<Trial> {
             }),
         );
     }
-    trials.extend(library::TESTS.map(|(name, test)| trial(format!("library/{name}"), test)));
-    trials.push(trial("process/too-few-descriptors".into(), command::too_few_descriptors));
     trials
 }
 
