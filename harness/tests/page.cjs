@@ -165,8 +165,9 @@ test("a matrix shows every problem, filters by target, and keeps its names in vi
   assert.ok(await page.$eval("#problems ul", (it) => it.scrollHeight <= it.clientHeight));
 
   await page.setViewport({ width: 700, height: 300 });
-  await page.$$eval(".fold", (all) => all.forEach((it) => it.click()));
-  const scrolled = await page.$eval("#grid .card", (it) => (it.scrollTo(9999, 9999), [it.scrollLeft, it.scrollTop]));
+  await page.$$eval(".fold", (all) => all.map((it) => it.click()));
+  await page.$eval("#grid .card", (it) => it.scrollTo(9999, 9999));
+  const scrolled = await page.$eval("#grid .card", (it) => [it.scrollLeft, it.scrollTop]);
   assert.ok(scrolled.every((it) => it > 0));
   const card = await box(page, "#grid .card");
   assert.ok(Math.abs((await box(page, "#grid thead")).top - card.top) < 3);

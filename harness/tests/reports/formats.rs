@@ -31,7 +31,7 @@ fn a_matrix_in_every_format() {
     snapshot("junit", &folder.read("out.xml"));
     snapshot("summary", &folder.read("summary.md"));
     let page = folder.read("out.html");
-    let body = between(&page, "<body>", "<script>");
+    let body = between(&page, "<body>", "<script type=\"module\">");
     snapshot(
         "page",
         &body

@@ -61,7 +61,7 @@ pub(crate) fn render(overview: &Overview<'_>) -> Result<String> {
                     (cases::list(overview, &causes, &tally)?)
                     (evidence(overview))
                 }
-                script { (PreEscaped(SCRIPT)) }
+                script type="module" { (PreEscaped(SCRIPT)) }
             }
         }
     };

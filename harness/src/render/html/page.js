@@ -1,4 +1,3 @@
-"use strict";
 // Lists, filters and unfolds the cases. Text from a report enters the page only as text nodes.
 //
 // The whole view is in the address, after its `#`. Every control changes the address, and `render`
@@ -125,6 +124,9 @@ function matching(chosen) {
 
 // Drawing
 
+/** @type {string | undefined} The target that the causes were last drawn for. */
+let targetOfCauses;
+
 function render() {
   const [now, chosen] = [view(), chosenColumns()];
   const target = now.get("target") ?? "";
@@ -147,12 +149,12 @@ function render() {
   one("#list").replaceChildren(...listed.slice(0, rows).map(({ item }) => caseRow(item, chosen)));
   one("#more").hidden = listed.length <= rows;
   one("#shown").textContent = `${listed.length} of ${cases.length} cases`;
-  if (target !== one("main").dataset.shownTarget) renderCauses(target);
+  if (target !== targetOfCauses) renderCauses(target);
 }
 
 /** @param {string} target */
 function renderCauses(target) {
-  one("main").dataset.shownTarget = target;
+  targetOfCauses = target;
   const chosen = columns.flatMap((it, index) => (target === "" || it.target === target ? [index] : []));
   /** @type {[Case, Result][][]} */
   const members = causes.map(() => []);
@@ -237,7 +239,7 @@ function copyable(text) {
     getSelection()?.selectAllChildren(code);
     const copied = navigator.clipboard?.writeText(text).then(() => "Copied");
     button.textContent = (await copied?.catch(() => null)) ?? "Selected";
-    setTimeout(() => (button.textContent = "Copy"), COPIED_MS);
+    setTimeout(() => button.replaceChildren("Copy"), COPIED_MS);
   });
   return [code, button];
 }
@@ -256,9 +258,9 @@ function moveInGrid(event) {
   event.preventDefault();
   const rows = all("#grid tbody tr").filter((it) => it.offsetParent);
   const grid = rows.map((row) => [...row.children].filter((cell) => !cell.hasAttribute("hidden")));
-  let y = rows.findIndex((row) => row.contains(document.activeElement));
-  let x = grid[y]?.findIndex((cell) => cell.contains(document.activeElement));
-  while (grid[(y += step[0])]?.[(x += step[1])]) {
+  const row = rows.findIndex((it) => it.contains(document.activeElement));
+  const column = grid[row]?.findIndex((cell) => cell.contains(document.activeElement));
+  for (let y = row + step[0], x = column + step[1]; grid[y]?.[x]; y += step[0], x += step[1]) {
     const button = grid[y][x].querySelector("button");
     if (button) return button.focus();
   }
@@ -266,7 +268,9 @@ function moveInGrid(event) {
 
 const gridButtons = all("#grid button");
 /** @param {EventTarget | null} stop */
-const makeTabStop = (stop) => gridButtons.forEach((it) => (it.tabIndex = it === stop ? 0 : -1));
+function makeTabStop(stop) {
+  for (const button of gridButtons) button.tabIndex = button === stop ? 0 : -1;
+}
 makeTabStop(gridButtons[0]);
 for (const button of gridButtons) button.addEventListener("focus", () => makeTabStop(button));
 one("#grid").addEventListener("keydown", moveInGrid);
@@ -282,12 +286,12 @@ for (const cell of all(".cell")) {
     goToCases();
   });
 }
-all(".status").forEach((button, mark) =>
+for (const [mark, button] of all(".status").entries()) {
   button.addEventListener("click", () => {
     const [pressed, { label }] = [view().getAll("status"), marks[mark]];
     filter({ status: pressed.includes(label) ? pressed.filter((it) => it !== label) : [...pressed, label] });
-  }),
-);
+  });
+}
 one("#scope").addEventListener("click", () => {
   filter(Object.fromEntries(SCOPE.map((key) => [key, []])));
   goToCases();
