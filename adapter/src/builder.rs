@@ -56,8 +56,8 @@ impl Builder {
         self
     }
 
-    /// The environment to search and to give children their share of. The default is this
-    /// process's, as it is at [`build`](Self::build).
+    /// The environment that is searched, and from which children get their variables. The default is
+    /// this process's, as it is at [`build`](Self::build).
     pub fn environment(mut self, environment: Environment) -> Self {
         self.environment = Some(environment);
         self
@@ -114,7 +114,7 @@ impl Builder {
         self
     }
 
-    /// Finishes. Nothing is searched for or run until the first call.
+    /// Makes the client. Nothing is searched for or run until the first call.
     pub fn build(self) -> Career {
         Career::with(self.config, self.environment.unwrap_or_else(Environment::of_this_process))
     }

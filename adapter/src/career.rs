@@ -4,9 +4,9 @@ use career_matrix::{Descriptor, Transport};
 use process_boundary::Child;
 
 use crate::{
-    Builder, CancellationToken, Diagnosis, Environment, Error, ErrorCode, Operation, Output,
-    Release, Request, Source, Standby,
-    check::{self, Limits},
+    Builder, CancellationToken, CoreSource, Diagnosis, Environment, Error, ErrorCode, Operation,
+    Output, Release, Request, Standby,
+    check::{self, OutputLimits},
     config::Config,
     request::{self, WaitLimits},
     resolve::{Resolver, Route},
@@ -24,7 +24,7 @@ impl Career {
         Self::builder().build()
     }
 
-    /// Starts a client with other choices.
+    /// A builder, for a client with other settings.
     pub fn builder() -> Builder {
         Builder::new()
     }
@@ -49,13 +49,13 @@ impl Career {
     pub async fn call(&self, request: Request) -> Result<Output, Error> {
         let descriptor = request.descriptor(self.release())?;
         let arguments = request::arguments(descriptor, request.schema_id());
-        let turn = || self.resolver.config.slot(&request.wait.cancel);
-        let (_, child, _slot) = self.start(&arguments, &request.wait, turn).await?;
+        let slot = || self.resolver.config.slot(&request.wait.cancel);
+        let (_, child, _slot) = self.start(&arguments, &request.wait, slot).await?;
         self.finish(child, descriptor, &request).await
     }
 
     /// Finds and probes Core now, so that the first call is as quick as the rest.
-    pub async fn ready(&self) -> Result<Source, Error> {
+    pub async fn ready(&self) -> Result<CoreSource, Error> {
         let wait = WaitLimits::default();
         let mut route = self.resolver.route(&wait).await?;
         if !self.resolver.is_current(&route) {
@@ -72,8 +72,8 @@ impl Career {
             return Err(ErrorCode::InvalidRequest.because(message));
         }
         let arguments = request::arguments(descriptor, None);
-        let at_once = || future::ready(Ok(()));
-        let (route, child, ()) = self.start(&arguments, &WaitLimits::default(), at_once).await?;
+        let no_slot = || future::ready(Ok(()));
+        let (route, child, ()) = self.start(&arguments, &WaitLimits::default(), no_slot).await?;
         Ok(Standby::new(self.clone(), operation, route, child))
     }
 
@@ -82,27 +82,28 @@ impl Career {
         self.resolver.diagnose(&WaitLimits { cancel, ..WaitLimits::default() }).await
     }
 
-    /// Has npm fetch the release's launcher package, and returns its folder unchecked.
+    /// Has npm fetch the release's launcher package, and returns its folder unchecked. A cached
+    /// install that lacks its native package is fetched again.
     ///
     /// This is for tools that examine a package. A call acquires Core by itself when it must.
     pub async fn acquire(&self, cancel: CancellationToken) -> Result<PathBuf, Error> {
         self.resolver.acquire(cancel).await
     }
 
-    /// Starts a child of a probed route once its `turn` has come. A route that has changed, or an
-    /// automatic one that will not start, is searched for again, once.
-    async fn start<Turn, Waiting: Future<Output = Result<Turn, Error>>>(
+    /// Starts a child of a probed route once `wait_for_slot` returns. If the route has changed, or
+    /// was found by searching and will not start, the search is repeated once.
+    async fn start<Slot, Waiting: Future<Output = Result<Slot, Error>>>(
         &self,
         arguments: &[&str],
         wait: &WaitLimits,
-        turn: impl Fn() -> Waiting,
-    ) -> Result<(Arc<Route>, Child, Turn), Error> {
+        wait_for_slot: impl Fn() -> Waiting,
+    ) -> Result<(Arc<Route>, Child, Slot), Error> {
         let mut retried = false;
         loop {
             let route = self.resolver.route(wait).await?;
-            let turn = turn().await?;
+            let slot = wait_for_slot().await?;
             match self.resolver.spawn(&route, arguments) {
-                Ok(child) => return Ok((route, child, turn)),
+                Ok(child) => return Ok((route, child, slot)),
                 Err(failure) if failure.worth_retrying && !retried => retried = true,
                 Err(failure) => return Err(failure.error),
             }
@@ -116,7 +117,7 @@ impl Career {
         descriptor: &Descriptor,
         request: &Request,
     ) -> Result<Output, Error> {
-        let limits = Limits::new(descriptor, request.mode);
+        let limits = OutputLimits::new(descriptor, request.mode);
         let WaitLimits { timeout, cancel } = &request.wait;
         let outcome = child.run(request.stdin(), limits.bounds(*timeout), cancel).await;
         check::result(outcome, limits, self.release())

@@ -4,7 +4,7 @@ use tokio::sync::{Semaphore, SemaphorePermit};
 
 use crate::{CancellationToken, Environment, Error, ErrorCode, InvalidMirror, Mirror, Release};
 
-/// What the host has chosen, apart from its environment.
+/// The settings from the builder, apart from its environment.
 #[derive(Clone)]
 pub(crate) struct Config {
     pub(crate) release: Release,
@@ -16,7 +16,7 @@ pub(crate) struct Config {
     pub(crate) slots: Arc<Semaphore>,
 }
 
-/// Where something is that the adapter can also look for.
+/// Where Node or the package root is: to be searched for, at a path, or not to be used.
 #[derive(Clone)]
 pub(crate) enum Location {
     Search,
@@ -32,7 +32,7 @@ impl Config {
         environment.allowing(usual.chain(self.extra_variables.iter().map(OsString::as_os_str)))
     }
 
-    /// Waits for leave to run one more child.
+    /// Waits until the cap on children allows one more.
     pub(crate) async fn slot(
         &self,
         cancel: &CancellationToken,

@@ -93,12 +93,12 @@ impl ErrorCode {
 }
 
 impl Error {
-    /// What went wrong, for programs.
+    /// The code, which is what a program should match on.
     pub fn code(&self) -> ErrorCode {
         self.code
     }
 
-    /// What went wrong, for people. The wording may change.
+    /// The message for a person. Its wording may change.
     pub fn message(&self) -> &'static str {
         self.message
     }

@@ -47,5 +47,5 @@ pub use mirror::{InvalidMirror, Mirror};
 pub use output::Output;
 pub use process_boundary::{CancellationToken, Environment};
 pub use request::{Mode, Request};
-pub use resolve::{Diagnosis, Evidence, Source};
+pub use resolve::{CoreSource, Diagnosis, Evidence};
 pub use standby::Standby;

@@ -8,8 +8,8 @@ use crate::{CancellationToken, Error, ErrorCode::InvalidRequest, Operation, Rele
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);
 const MAX_SCHEMA_ID_BYTES: usize = 100;
 
-/// One call to make. Its input is well-formed once it is built; whether the operation exists and
-/// takes that much is the release's to say, when it is called.
+/// One call to make. Its input is well-formed once it is built; whether the release has the
+/// operation, and takes an input of that size, is checked when it is called.
 ///
 /// `Debug` never shows the document.
 #[derive(Clone, Debug)]
@@ -32,7 +32,7 @@ pub enum Mode {
     Raw,
 }
 
-/// How long a caller will wait, and how it gives up.
+/// A caller's timeout and cancellation token.
 #[derive(Clone, Debug)]
 pub(crate) struct WaitLimits {
     pub(crate) timeout: Duration,
@@ -71,7 +71,7 @@ impl Request {
         Ok(Self { input: Input::SchemaId(id), ..Self::new(operation) })
     }
 
-    /// Whichever of the above fits, for a host that passes on a request from outside.
+    /// A request with a document, a schema id or neither, for a host that passes on a request from outside.
     pub fn from_parts(
         operation: Operation,
         document: Option<String>,
@@ -92,13 +92,13 @@ impl Request {
         Self { mode, ..self }
     }
 
-    /// Bounds the probe and the operation, each by itself. The default is 30 seconds.
+    /// Sets the time that the probe and the operation may each take. The default is 30 seconds.
     pub fn timeout(mut self, timeout: Duration) -> Self {
         self.wait.timeout = timeout;
         self
     }
 
-    /// Ends the call when `token` fires. Unlike dropping the future, this lets Core end politely.
+    /// Ends the call when `token` fires. Unlike dropping the future, this first asks Core to end.
     pub fn cancel_on(mut self, token: CancellationToken) -> Self {
         self.wait.cancel = token;
         self

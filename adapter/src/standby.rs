@@ -7,7 +7,7 @@ use crate::{Career, Error, Operation, Output, Request, resolve::Route};
 /// A process of a probed Core that has been started and is waiting for its one document.
 ///
 /// Through the npm launcher, starting Node is most of a call. A host that can guess its next
-/// operation pays that while it is idle:
+/// operation can start Node while it is idle:
 ///
 /// ```no_run
 /// # use career_adapter::{Career, Operation, Request};
@@ -18,8 +18,8 @@ use crate::{Career, Error, Operation, Output, Request, resolve::Route};
 /// # Ok(()) }
 /// ```
 ///
-/// Dropping it kills the process. It counts toward the cap on children only from the hand-over,
-/// so that an idle one can never starve a call.
+/// Dropping it kills the process. It counts toward the cap on children only once it is called, so
+/// that an idle one never makes another call wait.
 #[must_use]
 pub struct Standby {
     career: Career,

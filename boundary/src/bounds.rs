@@ -16,7 +16,7 @@ impl Bounds {
     /// Bounds whose deadline is `timeout` from now, however late the run starts. Time for which
     /// this process is suspended does not count.
     ///
-    /// The rest start as 1 MiB of stdout, 16 KiB of stderr and 250 ms of grace. A timeout too long
+    /// The defaults are 1 MiB of stdout, 16 KiB of stderr and 250 ms of grace. A timeout too long
     /// for the clock, such as [`Duration::MAX`], never passes.
     pub fn within(timeout: Duration) -> Self {
         Self {
@@ -27,7 +27,7 @@ impl Bounds {
         }
     }
 
-    /// The time between the polite stop and the forced one.
+    /// The time between asking the child to end and killing it.
     pub fn grace(self, grace: Duration) -> Self {
         Self { grace, ..self }
     }

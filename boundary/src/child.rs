@@ -40,7 +40,7 @@ impl Child {
         feed(&mut self.pipes.stdin, input).await
     }
 
-    /// Hands over the pipes, for a conversation that the caller bounds by itself.
+    /// Gives the pipes to a caller that exchanges many messages, and sets its own limits.
     pub fn into_parts(self) -> (Tree, Pipes) {
         (self.tree, self.pipes)
     }
@@ -93,8 +93,8 @@ impl Child {
                     stdin = None;
                     Ok(())
                 };
-                let out = Ceiling { bytes: bounds.stdout, passed: Stop::StdoutOverflow };
-                let err = Ceiling { bytes: bounds.stderr, passed: Stop::StderrOverflow };
+                let out = StreamLimit { bytes: bounds.stdout, overflow: Stop::StdoutOverflow };
+                let err = StreamLimit { bytes: bounds.stderr, overflow: Stop::StderrOverflow };
                 tokio::try_join!(
                     feed,
                     out.drain(&mut out_pipe, &mut stdout, on_stdout),
@@ -128,10 +128,10 @@ async fn finish(
         biased;
         status = wait_for_exit(tree, bounds) => {
             status?;
-            // A descendant may be relaying the last of the output, so it gets a moment.
+            // A descendant may be relaying the last of the output, so it gets the grace period.
             timeout(grace, &mut streams).await.ok()
         }
-        moved = &mut streams => Some(moved),
+        result = &mut streams => Some(result),
     };
     let closed = closed.transpose()?.is_some();
     let status = wait_for_exit(tree, bounds).await?;
@@ -163,12 +163,12 @@ fn keep(_: &mut Vec<u8>) -> ControlFlow<()> {
     ControlFlow::Continue(())
 }
 
-struct Ceiling {
+struct StreamLimit {
     bytes: usize,
-    passed: Stop,
+    overflow: Stop,
 }
 
-impl Ceiling {
+impl StreamLimit {
     /// Most outputs fit in one read of this size.
     const READ: usize = 16_384;
 
@@ -184,7 +184,7 @@ impl Ceiling {
             buffer.reserve(Self::READ);
             match pipe.read_buf(buffer).await {
                 Ok(0) => return Ok(()),
-                Ok(_) if pipe.limit() == 0 => return Err(self.passed),
+                Ok(_) if pipe.limit() == 0 => return Err(self.overflow),
                 Ok(_) if on_read(buffer).is_break() => return Err(Stop::Refused),
                 Ok(_) => {}
                 Err(_) => return Err(Stop::Io),

@@ -41,7 +41,7 @@ impl Environment {
 
     /// What the shims of version managers need to find the real program.
     ///
-    /// Listed one by one because a prefix would let `MISE_GITHUB_TOKEN` through.
+    /// They are listed one by one, because a prefix would let `MISE_GITHUB_TOKEN` through.
     pub const VERSION_MANAGERS: &[&str] = &[
         "ASDF_CONFIG_FILE",
         "ASDF_DATA_DIR",

@@ -4,7 +4,7 @@
 //! its own. [`Child::run`] then moves stdin, stdout and stderr at once under one set of
 //! [`Bounds`], and returns an [`Outcome`] only after every member of that tree has been ended.
 //! [`Child::stream`] does the same while handing over stdout as it arrives, and
-//! [`Child::into_parts`] gives the pipes to a caller that holds a conversation. Dropping any of
+//! [`Child::into_parts`] gives the pipes to a caller that exchanges many messages. Dropping any of
 //! them kills the tree at once.
 //!
 //! ```no_run

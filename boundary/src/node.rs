@@ -11,7 +11,7 @@ pub enum NodeError {
     /// The `node` on `PATH` could not be started.
     #[error("the node on PATH did not start: {0}")]
     Spawn(#[from] SpawnError),
-    /// The question was cut short.
+    /// That `node` was stopped before it answered.
     #[error("the node on PATH was stopped before it answered")]
     Stopped(Stop),
     /// The answer was not the path of an executable.

@@ -5,7 +5,7 @@ use std::{fmt, process::ExitStatus};
 pub struct Outcome {
     /// How the run ended.
     pub ending: Ending,
-    /// Empty after [`Child::stream`](crate::Child::stream), which hands it over instead.
+    /// What the child wrote to stdout. It is empty after [`Child::stream`](crate::Child::stream).
     pub stdout: Vec<u8>,
     /// What the child wrote to stderr.
     pub stderr: Vec<u8>,
@@ -37,7 +37,7 @@ pub enum Stop {
     StdoutOverflow,
     /// stderr passed its ceiling.
     StderrOverflow,
-    /// The consumer of a streamed stdout broke off.
+    /// The consumer of a streamed stdout asked to stop.
     Refused,
     /// A pipe could not be read, or the child could not be waited for.
     Io,

@@ -5,19 +5,19 @@ use crate::{
     time::{sleep, timeout},
 };
 
-/// No system tells us when a group is empty, so a stop looks: often at first, and then less so.
+/// No system announces that a group is empty, so a stop polls, with pauses that grow between these.
 const FIRST_POLL: Duration = Duration::from_millis(1);
 const LAST_POLL: Duration = Duration::from_millis(16);
 
-/// How long killed processes get to vanish. One that is stuck in the kernel must not hold up
+/// How long killed processes get to exit. One that is stuck in the kernel must not hold up
 /// the caller.
-const VANISH: Duration = Duration::from_millis(500);
+const KILL_WAIT: Duration = Duration::from_millis(500);
 
 /// A child and its descendants. Dropping it kills them all at once, with or without a runtime.
 pub struct Tree {
     group: os::Group,
-    /// Once the tree is gone its id may be anyone's, so it is never signalled again. Whatever reaps
-    /// the child therefore looks at once, however long the caller then keeps this.
+    /// Once the tree is gone its id may be reused, so it is never signalled again. Every method that
+    /// reaps the child therefore updates this at once.
     gone: bool,
 }
 
@@ -38,7 +38,7 @@ impl Tree {
         !self.is_gone() && self.group.leader_is_running()
     }
 
-    /// Sends SIGTERM to the child alone, as a careless host would. Returns whether it was
+    /// Sends SIGTERM to the child alone, and not to its descendants. Returns whether it was
     /// delivered, which on Windows it never is.
     pub fn terminate_child(&mut self) -> bool {
         self.is_running() && self.group.terminate_leader()
@@ -51,10 +51,10 @@ impl Tree {
         if self.is_gone() {
             return false;
         }
-        let obeyed = self.group.ask_to_end() && self.goes_within(grace).await;
-        if !obeyed {
+        let ended = self.group.ask_to_end() && self.goes_within(grace).await;
+        if !ended {
             self.group.kill();
-            self.goes_within(VANISH).await;
+            self.goes_within(KILL_WAIT).await;
         }
         true
     }

@@ -1,8 +1,8 @@
 use serde::Serialize;
 
-use crate::{Arch, Libc, Os, Target};
+use crate::{Arch, Libc, Os};
 
-/// How a target's npm package describes itself and its binary, in that package's own words.
+/// How a target's npm package describes itself and its binary, with the member names of its manifest.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Native {
     /// The target's key.
@@ -31,38 +31,4 @@ pub struct Native {
     pub maximum_binary_size_bytes: u64,
     /// The oldest GNU libc that it must run on.
     pub minimum_glibc_version: Option<&'static str>,
-}
-
-impl Target {
-    /// What this target's native package must say.
-    pub fn native(&self) -> Native {
-        let binary_architecture = match self.arch {
-            Arch::X64 => "x86_64",
-            Arch::Arm64 => "aarch64",
-        };
-        let container = match self.os {
-            Os::Darwin => "mach-o-64",
-            Os::Linux => "elf-64",
-            Os::Win32 => "pe32+",
-        };
-        let (binary_file, file_invariant, executable_mode) = match self.os {
-            Os::Win32 => ("career.exe", "windows_regular_non_symlink_exe", None),
-            _ => ("career", "unix_regular_non_symlink_mode_0755", Some("0755")),
-        };
-        Native {
-            platform_key: self.key.clone(),
-            node_platform: self.os,
-            node_arch: self.arch,
-            libc_family: self.libc,
-            rust_target: self.rust_target.clone(),
-            binary_file,
-            binary_format: format!("{container}-{binary_architecture}"),
-            binary_architecture,
-            file_invariant,
-            archive_mode: executable_mode.unwrap_or("0644"),
-            executable_mode,
-            maximum_binary_size_bytes: 16_777_216,
-            minimum_glibc_version: (self.libc == Some(Libc::Glibc)).then_some("2.35"),
-        }
-    }
 }

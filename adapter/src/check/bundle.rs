@@ -33,9 +33,9 @@ pub fn bundle(text: &str, file_name: &str) -> Result<(), Error> {
 /// References are looked up and never followed, so cycles do no harm.
 #[derive(Default)]
 struct Links<'a> {
-    /// Each with the schema that its `#` stands for.
+    /// Each reference is paired with the schema that its `#` stands for.
     references: Vec<(&'a Value, &'a Value)>,
-    /// Each with the address of that schema, since an anchor is not seen from under another `$id`.
+    /// Each anchor is paired with its schema's address, since it is not visible under another `$id`.
     anchors: HashSet<(&'a str, *const Value)>,
 }
 

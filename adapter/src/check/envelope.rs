@@ -8,9 +8,9 @@ use crate::Release;
 const MAX_MESSAGE_BYTES: usize = 500;
 const MAX_FIELD_PATH_BYTES: usize = 100;
 
-/// Core's own account of a failure: a `career.error.v1` that has passed every rule.
+/// Core's own error: a `career.error.v1` that has passed every rule.
 ///
-/// `Debug` leaves out the message, which is the one part that Core words freely.
+/// `Debug` leaves out the message, which is the only free text in it.
 #[derive(Clone, PartialEq, Eq, Serialize)]
 #[serde(transparent)]
 pub struct Envelope(Members);

@@ -16,11 +16,11 @@ struct Pinned<'a> {
     files: &'a [String],
     #[serde(rename = "optionalDependencies")]
     optional_dependencies: BTreeMap<String, &'a Version>,
-    career_launcher: Block<'a>,
+    career_launcher: LauncherBlock<'a>,
 }
 
 #[derive(Serialize)]
-struct Block<'a> {
+struct LauncherBlock<'a> {
     schema_version: &'a str,
     executable: &'a str,
     target_catalog: &'a str,
@@ -36,7 +36,7 @@ pub fn manifest(text: &str, release: &Release) -> bool {
         bin: [(launcher.executable.as_str(), launcher.script.as_str())].into(),
         files: &launcher.files,
         optional_dependencies: release.platform_packages().map(|name| (name, version)).collect(),
-        career_launcher: Block {
+        career_launcher: LauncherBlock {
             schema_version: &launcher.schema_version,
             executable: &launcher.executable,
             target_catalog: &launcher.target_catalog,

@@ -19,4 +19,4 @@ pub(crate) use json::is_object;
 pub use manifest::manifest;
 pub(crate) use npm_failure::npm_failure;
 pub use npm_output::npm_output;
-pub use result::{Limits, result};
+pub use result::{OutputLimits, result};

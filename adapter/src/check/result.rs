@@ -13,13 +13,13 @@ const GRACE: Duration = Duration::from_millis(250);
 
 /// How much one operation may print.
 #[derive(Clone, Copy, Debug)]
-pub struct Limits {
+pub struct OutputLimits {
     captured_bytes: usize,
     result_bytes: usize,
     result_lines: usize,
 }
 
-impl Limits {
+impl OutputLimits {
     /// The limits of this operation in this mode.
     pub fn new(descriptor: &Descriptor, mode: Mode) -> Self {
         let declared = descriptor.maximum_successful_machine_output_bytes;
@@ -40,7 +40,7 @@ impl Limits {
 }
 
 /// What a run of Core means. When several faults apply, the first one tested here is the error.
-pub fn result(outcome: Outcome, limits: Limits, release: &Release) -> Result<Output, Error> {
+pub fn result(outcome: Outcome, limits: OutputLimits, release: &Release) -> Result<Output, Error> {
     let status = match outcome.ending {
         Ending::Stopped(stop) => return Err(stop.into()),
         Ending::Signalled => return Err(ErrorCode::ProcessSignalled.into()),

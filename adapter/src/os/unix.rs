@@ -24,7 +24,7 @@ impl FileIdentity {
     }
 }
 
-/// Only the very file that is named is ever started.
+/// Unix starts only the file that is named.
 pub(crate) fn shadowing_file(_: &Path) -> Option<PathBuf> {
     None
 }

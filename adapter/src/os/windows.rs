@@ -51,7 +51,7 @@ impl FileIdentity {
     }
 }
 
-/// The file that, if it exists, is started in place of `program`.
+/// The file that Windows would start in place of `program`, if it existed.
 pub(crate) fn shadowing_file(program: &Path) -> Option<PathBuf> {
     let is_exe = program.extension().is_some_and(|it| it.eq_ignore_ascii_case("exe"));
     (!is_exe).then(|| program.with_added_extension("exe"))

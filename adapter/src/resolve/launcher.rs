@@ -5,14 +5,14 @@ use std::{
 
 use super::{
     Evidence,
-    route::{Candidate, Source, WatchedFile},
+    route::{Candidate, CoreSource, WatchedFile},
 };
 use crate::{Error, ErrorCode, Release, check, config::Location};
 
 const MAX_MANIFEST_BYTES: u64 = 32_768;
 const MAX_SCRIPT_BYTES: u64 = 65_536;
 
-/// A launcher package whose manifest and script are in order. Its native binary is its own to check.
+/// A launcher package whose manifest and script are valid. The launcher checks its own binary.
 pub(super) struct Launcher {
     manifest: WatchedFile,
     script: WatchedFile,
@@ -68,12 +68,13 @@ impl Launcher {
         }
     }
 
-    pub(super) fn run_by(self, node: PathBuf, source: Source) -> Candidate {
+    pub(super) fn run_by(self, node: PathBuf, source: CoreSource) -> Candidate {
         Candidate::launcher(source, node, self.script, self.manifest)
     }
 }
 
-/// Absolute, so that it cannot be read as an option, and without the `\\?\` that Node cannot run.
+/// Makes a path absolute, so that it cannot be read as an option, and drops the `\\?\` that Node
+/// cannot run.
 fn for_node(path: &Path) -> PathBuf {
     let path: PathBuf = path.components().collect();
     dunce::simplified(&std::path::absolute(&path).unwrap_or(path)).to_owned()

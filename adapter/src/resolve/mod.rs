@@ -1,6 +1,6 @@
 //! Finding a Core that may be given a document.
 //!
-//! A [`search`] tries each [`Source`] in order. What it finds is a `Candidate`, and only the
+//! A [`search`] tries each [`CoreSource`] in order. What it finds is a `Candidate`, and only the
 //! [`probe`] turns one into a [`Route`]. The [`Resolver`] remembers that route, and lets
 //! concurrent callers wait for one [`shared`] search.
 
@@ -15,7 +15,7 @@ mod shared;
 pub use evidence::Evidence;
 pub(crate) use probe::Route;
 pub(crate) use resolver::Resolver;
-pub use route::Source;
+pub use route::CoreSource;
 pub use search::Diagnosis;
 
 const OVERRIDE_VARIABLE: &str = "CAREER_CLI_PATH";

@@ -6,7 +6,7 @@ use tokio::sync::Semaphore;
 use super::{Evidence, Resolver, route::Candidate, shared::SearchControls};
 use crate::{
     CancellationToken, Error, ErrorCode, Mode, Operation, Output,
-    check::{self, Limits},
+    check::{self, OutputLimits},
     config::{self, Config},
     request,
 };
@@ -80,7 +80,7 @@ impl Probe<'_> {
     ) -> Result<Output, Error> {
         let Resolver { config, child_environment, .. } = self.resolver;
         let descriptor = request::descriptor(&operation, &config.release)?;
-        let limits = Limits::new(descriptor, Mode::Managed);
+        let limits = OutputLimits::new(descriptor, Mode::Managed);
         let _slot = config::slot(&self.slots, &self.cancel).await?;
         let child =
             self.candidate.spawn(&request::arguments(descriptor, schema_id), child_environment)?;

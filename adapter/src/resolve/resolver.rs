@@ -6,7 +6,7 @@ use std::{
 use process_boundary::Child;
 
 use super::{
-    Diagnosis, OVERRIDE_VARIABLE, Route, Source,
+    CoreSource, Diagnosis, OVERRIDE_VARIABLE, Route,
     search::Search,
     shared::{SearchControls, SharedSearch},
 };
@@ -14,7 +14,7 @@ use crate::{
     CancellationToken, Environment, Error, ErrorCode, config::Config, request::WaitLimits,
 };
 
-/// The route of one host in one environment.
+/// Finds and remembers the route for one configuration in one environment.
 pub(crate) struct Resolver {
     pub(crate) config: Arc<Config>,
     pub(super) environment: Environment,
@@ -97,15 +97,15 @@ impl Resolver {
         route: &Arc<Route>,
         arguments: &[&str],
     ) -> Result<Child, NotStarted> {
-        // Looking before keeps a replacement from running at all. Looking after closes the gap in
-        // between, since the child has no document yet.
+        // The check before the spawn keeps a replaced file from running. The check after it catches
+        // a replacement in between, while the child still has no document.
         let spawned = route.is_unchanged().then(|| route.spawn(arguments, &self.child_environment));
         let (error, worth_retrying) = match spawned.filter(|_| route.is_unchanged()) {
             Some(Ok(child)) => return Ok(child),
             Some(Err(error)) if error.is_host_fault() => (error.into(), false),
             Some(Err(error)) => {
                 self.forget(route);
-                (error.into(), route.source != Source::Explicit)
+                (error.into(), route.source != CoreSource::Explicit)
             }
             None => {
                 self.forget(route);
@@ -122,14 +122,15 @@ impl Resolver {
         SharedSearch::new(|controls| async move {
             let diagnosis = Search::new(&resolver, &controls).run().await;
             if let Ok(route) = &diagnosis.outcome {
-                // In one step, so that whoever finds this route stale cannot join this search.
+                // Both are set at once, so that a caller who finds this route stale cannot
+                // join this search.
                 *resolver.state() = State { route: Some(route.clone()), search: Weak::new() };
             }
             diagnosis
         })
     }
 
-    /// Another caller may already have replaced `route`, and then its successor stays.
+    /// Another caller may already have replaced `route`, and then the new route stays.
     fn forget(&self, route: &Arc<Route>) {
         self.state().route.take_if(|ours| Arc::ptr_eq(ours, route));
     }

@@ -11,7 +11,7 @@ use crate::{
 /// Where Core can come from, in the order tried.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Source {
+pub enum CoreSource {
     /// `CAREER_CLI_PATH`, or the builder's executable. When it is set, nothing else is tried.
     Explicit,
     /// The first executable `career` on `PATH`.
@@ -22,20 +22,20 @@ pub enum Source {
     Acquired,
 }
 
-impl Source {
+impl CoreSource {
     pub(super) const ALL: [Self; 4] =
         [Self::Explicit, Self::Path, Self::PackageLocal, Self::Acquired];
 }
 
 /// A way to start something that may be Core.
 pub(crate) struct Candidate {
-    pub(crate) source: Source,
+    pub(crate) source: CoreSource,
     program: PathBuf,
     script: Option<PathBuf>,
     files: Vec<WatchedFile>,
 }
 
-/// A file, and what it was when we first looked.
+/// A path, and the identity that its file had when the candidate was found.
 pub(super) struct WatchedFile {
     pub(super) path: PathBuf,
     identity: Option<FileIdentity>,
@@ -48,14 +48,14 @@ impl WatchedFile {
 }
 
 impl Candidate {
-    pub(super) fn executable(source: Source, path: PathBuf) -> Self {
+    pub(super) fn executable(source: CoreSource, path: PathBuf) -> Self {
         let files =
             [path.clone()].into_iter().chain(os::shadowing_file(&path)).map(WatchedFile::new);
         Self { source, files: files.collect(), program: path, script: None }
     }
 
     pub(super) fn launcher(
-        source: Source,
+        source: CoreSource,
         node: PathBuf,
         script: WatchedFile,
         manifest: WatchedFile,
@@ -66,7 +66,7 @@ impl Candidate {
         candidate
     }
 
-    /// The file that a person would call the Core.
+    /// The launcher's script, or else the executable.
     pub(super) fn location(&self) -> &Path {
         self.script.as_ref().unwrap_or(&self.program)
     }

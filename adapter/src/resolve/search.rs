@@ -10,7 +10,7 @@ use super::{
     Evidence, OVERRIDE_VARIABLE, Resolver, Route,
     launcher::Launcher,
     probe::probe,
-    route::{Candidate, Source},
+    route::{Candidate, CoreSource},
     shared::SearchControls,
 };
 use crate::{
@@ -25,24 +25,24 @@ const MAX_OVERRIDE_BYTES: usize = 4_096;
 /// What one search for Core tried, and what it chose.
 #[derive(Clone)]
 pub struct Diagnosis {
-    pub(super) misses: Vec<(Source, Error)>,
-    pub(super) evidence: BTreeMap<Source, Evidence>,
+    pub(super) misses: Vec<(CoreSource, Error)>,
+    pub(super) evidence: BTreeMap<CoreSource, Evidence>,
     pub(super) outcome: Result<Arc<Route>, Error>,
 }
 
 impl Diagnosis {
     /// Each source that gave no Core, in order, with the reason.
-    pub fn misses(&self) -> &[(Source, Error)] {
+    pub fn misses(&self) -> &[(CoreSource, Error)] {
         &self.misses
     }
 
     /// What was seen of `source`, if the search got that far.
-    pub fn evidence(&self, source: Source) -> Option<&Evidence> {
+    pub fn evidence(&self, source: CoreSource) -> Option<&Evidence> {
         self.evidence.get(&source)
     }
 
     /// The chosen source with its executable or launcher script, or the error that a call gets.
-    pub fn chosen(&self) -> Result<(Source, &Path), &Error> {
+    pub fn chosen(&self) -> Result<(CoreSource, &Path), &Error> {
         self.outcome.as_ref().map(|route| (route.source, route.location()))
     }
 }
@@ -62,7 +62,7 @@ impl<'a> Search<'a> {
     /// Tries each source in turn, until one passes the probe.
     pub(super) async fn run(mut self) -> Diagnosis {
         let (mut misses, mut evidence) = (Vec::new(), BTreeMap::new());
-        for source in Source::ALL {
+        for source in CoreSource::ALL {
             match self.attempt(source, evidence.entry(source).or_default()).await {
                 Ok(route) => return Diagnosis { misses, evidence, outcome: Ok(Arc::new(route)) },
                 Err(error) => {
@@ -81,21 +81,25 @@ impl<'a> Search<'a> {
         Diagnosis { misses, evidence, outcome: Err(error) }
     }
 
-    async fn attempt(&mut self, source: Source, evidence: &mut Evidence) -> Result<Route, Error> {
+    async fn attempt(
+        &mut self,
+        source: CoreSource,
+        evidence: &mut Evidence,
+    ) -> Result<Route, Error> {
         let Resolver { config, environment, .. } = self.resolver;
         let candidate = match source {
-            Source::Explicit => Candidate::executable(source, self.explicit()?),
-            Source::Path => {
+            CoreSource::Explicit => Candidate::executable(source, self.explicit()?),
+            CoreSource::Path => {
                 let found = environment.find_program(&config.release.launcher.executable);
                 let none = RuntimeUnavailable.because("PATH holds no executable `career`.");
                 Candidate::executable(source, found.ok_or(none)?)
             }
-            Source::PackageLocal => {
+            CoreSource::PackageLocal => {
                 let launcher =
                     Launcher::package_local(&config.package_root, &config.release, evidence)?;
                 launcher.run_by(self.node().await?, source)
             }
-            Source::Acquired => return self.acquired(evidence).await,
+            CoreSource::Acquired => return self.acquired(evidence).await,
         };
         probe(candidate, self.resolver, self.controls, evidence).await
     }
@@ -117,7 +121,7 @@ impl<'a> Search<'a> {
             let release = &self.resolver.config.release;
             let route = match Launcher::inspect(&acquired.package, release, evidence) {
                 Ok(launcher) => {
-                    let candidate = launcher.run_by(node, Source::Acquired);
+                    let candidate = launcher.run_by(node, CoreSource::Acquired);
                     probe(candidate, self.resolver, self.controls, evidence).await
                 }
                 Err(message) => Err(RuntimeAcquisitionFailed.because(message)),
@@ -173,12 +177,12 @@ impl<'a> Search<'a> {
 }
 
 /// An override never falls back, and nor does a failure that says nothing about the candidate.
-fn ends_the_search(source: Source, error: &Error) -> bool {
+fn ends_the_search(source: CoreSource, error: &Error) -> bool {
     use ErrorCode::{ExecutableUnavailable, ManagedContractInvalid, MissingExecutable};
     match error.code() {
         RuntimeUnavailable => false,
         MissingExecutable | ExecutableUnavailable | ManagedContractInvalid => {
-            source == Source::Explicit
+            source == CoreSource::Explicit
         }
         _ => true,
     }

@@ -12,8 +12,8 @@ use crate::{CancellationToken, ErrorCode, request::WaitLimits};
 
 /// One search that any number of callers wait for, each with its own deadline.
 ///
-/// No task is spawned: whoever waits drives it. It runs for as long as anyone is waiting, and the
-/// last to give up ends it.
+/// No task is spawned: the waiting callers poll it. It runs for as long as anyone is waiting, and the
+/// last caller to give up cancels it.
 pub(super) struct SharedSearch {
     search: Shared<BoxFuture<'static, Diagnosis>>,
     controls: SearchControls,
@@ -25,23 +25,23 @@ pub(super) struct SharedSearch {
 pub(super) struct SearchControls {
     pub(super) cancel: CancellationToken,
     /// Whether the callers' timeouts apply. Every change starts them afresh.
-    clock: watch::Sender<bool>,
+    timeouts: watch::Sender<bool>,
 }
 
 impl SearchControls {
-    /// For a search that nobody else waits for.
+    /// The controls of a search that nobody else waits for.
     pub(super) fn cancelled_by(cancel: CancellationToken) -> Self {
         Self { cancel, ..Self::default() }
     }
 
     /// Gives the next step a whole timeout of its own.
     pub(super) fn restart_timeouts(&self) {
-        self.clock.send_replace(true);
+        self.timeouts.send_replace(true);
     }
 
-    /// Frees the next step from the callers' timeouts.
+    /// Exempts the next step from the callers' timeouts.
     pub(super) fn pause_timeouts(&self) {
-        self.clock.send_replace(false);
+        self.timeouts.send_replace(false);
     }
 }
 
@@ -55,20 +55,21 @@ impl SharedSearch {
         Arc::new(Self { search, controls, runtime: Handle::current().id() })
     }
 
-    /// Its children's pipes belong to one runtime, which may stop while another is still waiting.
+    /// Only callers on the same runtime may join, because the children's pipes stop working when
+    /// that runtime does.
     pub(super) fn can_be_joined(&self) -> bool {
         self.search.peek().is_none() && self.runtime == Handle::current().id()
     }
 
     pub(super) async fn wait(self: Arc<Self>, wait: &WaitLimits) -> Diagnosis {
-        let mut clock = self.controls.clock.subscribe();
+        let mut timeouts = self.controls.timeouts.subscribe();
         let code = loop {
-            let timed = *clock.borrow_and_update();
+            let timed = *timeouts.borrow_and_update();
             tokio::select! {
                 biased;
                 () = wait.cancel.cancelled() => break ErrorCode::Cancelled,
                 diagnosis = self.search.clone() => return diagnosis,
-                _ = clock.changed() => {}
+                _ = timeouts.changed() => {}
                 () = sleep(wait.timeout), if timed => break ErrorCode::Timeout,
             }
         };
@@ -77,9 +78,9 @@ impl SharedSearch {
             controls.cancel.cancel();
             Diagnosis { misses, evidence, .. } = search.await;
             // The search knows only that it was cancelled, not that we ran out of time.
-            let cut_short =
+            let cancelled =
                 misses.iter_mut().filter(|(_, error)| error.code() == ErrorCode::Cancelled);
-            cut_short.for_each(|(_, error)| *error = code.into());
+            cancelled.for_each(|(_, error)| *error = code.into());
         }
         Diagnosis { misses, evidence, outcome: Err(code.into()) }
     }

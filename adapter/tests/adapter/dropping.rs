@@ -1,4 +1,4 @@
-//! What is left when a caller walks away.
+//! Dropping a call or its runtime leaves no process behind.
 
 use std::{env, thread};
 
@@ -9,52 +9,52 @@ use tokio::runtime::Runtime;
 
 use crate::{
     SOAK_FLAG,
-    world::{ANALYZE, World, analyze, begin},
+    fixture::{ANALYZE, Fixture, analyze, begin},
 };
 
-/// A Core that has a child, where neither would obey a polite stop.
-fn stubborn(trigger: &str) -> World {
+/// A Core that has a child, both of which ignore SIGTERM.
+fn ignoring_sigterm(trigger: &str) -> Fixture {
     let actions = vec![Action::IgnoreSigterm, Action::Hang];
     let child = Action::Spawn(Descendant { actions: actions.clone(), ..Descendant::default() });
-    World::new(Faults::on(trigger, [vec![child], actions].concat()))
+    Fixture::new(Faults::on(trigger, [vec![child], actions].concat()))
 }
 
-async fn tree(world: &World) -> [Process; 2] {
-    let core = world.wait_for(|it| it.has_waited() && !it.is_descendant()).await;
-    [core, world.wait_for(Process::is_descendant).await]
+async fn tree(fixture: &Fixture) -> [Process; 2] {
+    let core = fixture.wait_for(|it| it.has_waited() && !it.is_descendant()).await;
+    [core, fixture.wait_for(Process::is_descendant).await]
 }
 
-async fn drop_a_call_and_call_again(world: &World, career: &Career) {
+async fn drop_a_call_and_call_again(fixture: &Fixture, career: &Career) {
     let call = begin(career, analyze());
-    let tree = tree(world).await;
+    let tree = tree(fixture).await;
     call.abort();
     call.await.unwrap_err();
-    tree.iter().for_each(|process| world.wait_until_gone(process));
+    tree.iter().for_each(|process| fixture.wait_until_gone(process));
     career.call(analyze()).await.unwrap();
 }
 
 #[test_support::test]
 async fn a_call_ends_its_tree_and_frees_its_slot() {
-    let world = stubborn("resume.analyze#1");
-    drop_a_call_and_call_again(&world, &world.builder("bin").max_children(1).build()).await;
-    assert_eq!(world.probes(), 1);
+    let fixture = ignoring_sigterm("resume.analyze#1");
+    drop_a_call_and_call_again(&fixture, &fixture.builder("bin").max_children(1).build()).await;
+    assert_eq!(fixture.probes(), 1);
 }
 
 #[test_support::test]
 async fn the_only_caller_ends_the_probe() {
-    let world = stubborn("core.operations#1");
-    drop_a_call_and_call_again(&world, &world.builder("bin").max_children(1).build()).await;
-    assert_eq!(world.probes(), 2);
+    let fixture = ignoring_sigterm("core.operations#1");
+    drop_a_call_and_call_again(&fixture, &fixture.builder("bin").max_children(1).build()).await;
+    assert_eq!(fixture.probes(), 2);
 }
 
 #[test_support::test]
 async fn the_runtime_ends_the_tree() {
-    let world = stubborn(ANALYZE);
-    let (runtime, career) = (Runtime::new().unwrap(), world.career());
+    let fixture = ignoring_sigterm(ANALYZE);
+    let (runtime, career) = (Runtime::new().unwrap(), fixture.career());
     runtime.spawn(async move { career.call(analyze()).await });
-    let tree = tree(&world).await;
+    let tree = tree(&fixture).await;
     thread::spawn(|| drop(runtime)).join().unwrap();
-    tree.iter().for_each(|process| world.wait_until_gone(process));
+    tree.iter().for_each(|process| fixture.wait_until_gone(process));
 }
 
 #[test_support::test]

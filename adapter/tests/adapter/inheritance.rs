@@ -15,8 +15,8 @@ use fake_career::{Action, Edit, Faults, Packages, Role, Script, journal::Process
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::{
+    fixture::{ANALYZE, CANARY, Fixture, RESUME, gated},
     os::{ignoring, with_umask},
-    world::{ANALYZE, CANARY, RESUME, World, gated},
 };
 
 const HOST_FLAG: &str = "--be-a-host";
@@ -55,20 +55,20 @@ fn send(signal: Signal, process: &Child) {
 #[test_support::test]
 async fn a_signal_that_is_ignored_stays_ignored() {
     for signal in [Signal::HUP, Signal::INT] {
-        let world = World::new(gated("schema.list"));
-        let call = start(ignoring(&mut world.command(&["call", "schema.list"]), signal.as_raw()));
-        world.wait_for(Process::has_waited).await;
+        let fixture = Fixture::new(gated("schema.list"));
+        let call = start(ignoring(&mut fixture.command(&["call", "schema.list"]), signal.as_raw()));
+        fixture.wait_for(Process::has_waited).await;
         send(signal, &call);
-        world.open_the_gate();
+        fixture.open_the_gate();
         call.wait_with_output().unwrap().assert().success();
     }
 }
 
 #[test_support::test]
 async fn core_does_not_inherit_an_ignored_signal() {
-    let world = World::new(Faults::on("schema.list", [Action::Hang]));
-    let call = start(ignoring(&mut world.command(&["call", "schema.list"]), libc::SIGUSR1));
-    let core = world.wait_for(Process::has_waited).await;
+    let fixture = Fixture::new(Faults::on("schema.list", [Action::Hang]));
+    let call = start(ignoring(&mut fixture.command(&["call", "schema.list"]), libc::SIGUSR1));
+    let core = fixture.wait_for(Process::has_waited).await;
     kill_process(Pid::from_raw(core.start.pid.cast_signed()).unwrap(), Signal::USR1).unwrap();
     let said = String::from_utf8(call.wait_with_output().unwrap().stderr).unwrap();
     assert!(said.contains("process_signalled"), "{said}");
@@ -76,8 +76,8 @@ async fn core_does_not_inherit_an_ignored_signal() {
 
 #[test_support::test]
 async fn with_sigchld_ignored_the_command_works_and_the_library_names_the_cause() {
-    let world = World::honest();
-    let mut command = world.command(&["call", "schema.list"]);
+    let fixture = Fixture::honest();
+    let mut command = fixture.command(&["call", "schema.list"]);
     let output = ignoring(&mut host_like(&command), libc::SIGCHLD).output().unwrap();
     let said = String::from_utf8(output.stdout).unwrap();
     assert!(said.starts_with("process_failure") && said.contains("SIGCHLD"), "{said}");
@@ -89,12 +89,12 @@ async fn time_spent_suspended_does_not_count() {
     const TIMEOUT: Duration = Duration::from_secs(3);
     // The result is more than a pipe holds, so Core cannot finish until the command runs again.
     let actions = [Action::WaitFor("go".into()), Action::Edit(Edit::PadTo(1_000_000))];
-    let world = World::new(Faults::on("schema.list", actions));
+    let fixture = Fixture::new(Faults::on("schema.list", actions));
     let timeout = format!("{}s", TIMEOUT.as_secs());
-    let call = start(&mut world.command(&["call", "schema.list", "--timeout", &timeout]));
-    world.wait_for(Process::has_waited).await;
+    let call = start(&mut fixture.command(&["call", "schema.list", "--timeout", &timeout]));
+    fixture.wait_for(Process::has_waited).await;
     send(Signal::STOP, &call);
-    world.open_the_gate();
+    fixture.open_the_gate();
     thread::sleep(TIMEOUT);
     send(Signal::CONT, &call);
     let output = call.wait_with_output().unwrap();
@@ -103,13 +103,13 @@ async fn time_spent_suspended_does_not_count() {
 
 #[test_support::test]
 async fn streams_in_non_blocking_mode_lose_nothing() {
-    let world = World::new(Faults::on(ANALYZE, [Action::Edit(Edit::PadTo(1_000_000))]));
+    let fixture = Fixture::new(Faults::on(ANALYZE, [Action::Edit(Edit::PadTo(1_000_000))]));
     let ((its_stdin, mut stdin), (mut stdout, its_stdout)) =
         (io::pipe().unwrap(), io::pipe().unwrap());
     rustix::io::ioctl_fionbio(&its_stdin, true).unwrap();
     rustix::io::ioctl_fionbio(&its_stdout, true).unwrap();
     let mut call =
-        world.command(&["call", ANALYZE]).stdin(its_stdin).stdout(its_stdout).spawn().unwrap();
+        fixture.command(&["call", ANALYZE]).stdin(its_stdin).stdout(its_stdout).spawn().unwrap();
     // The input is more than a pipe holds too, so the command finds the pipe empty on the way.
     write!(stdin, "{}{RESUME}", " ".repeat(200_000)).unwrap();
     drop(stdin);
@@ -118,38 +118,44 @@ async fn streams_in_non_blocking_mode_lose_nothing() {
 }
 
 /// A command that may acquire, with a fake npm that supplies a launcher which verifies its install.
-fn with_fake_npm(world: &World, arguments: &[&str]) -> (Command, Packages) {
-    let mut targets = world.stage.release().targets.iter().filter_map(|key| Target::named(key));
+fn with_fake_npm(fixture: &Fixture, arguments: &[&str]) -> (Command, Packages) {
+    let mut targets = fixture.stage.release().targets.iter().filter_map(|key| Target::named(key));
     let packages =
-        world.stage.install_packages(targets.next().unwrap(), Faults::default()).unwrap();
-    let role = Role::Npm { supplies: world.at("npm/node_modules") };
-    let npm = Script { role, ..world.stage.script("npm", Faults::default()) };
-    world.stage.install_for_node("npm/lib/node_modules/npm/bin/npm-cli.js", &npm).unwrap();
-    let mut command = world.command(arguments);
-    command.env_remove("PI_OFFLINE").env("HOME", world.at("home")).env("PATH", world.at("npm/bin"));
+        fixture.stage.install_packages(targets.next().unwrap(), Faults::default()).unwrap();
+    let role = Role::Npm { supplies: fixture.at("npm/node_modules") };
+    let npm = Script { role, ..fixture.stage.script("npm", Faults::default()) };
+    fixture.stage.install_for_node("npm/lib/node_modules/npm/bin/npm-cli.js", &npm).unwrap();
+    let mut command = fixture.command(arguments);
+    command
+        .env_remove("PI_OFFLINE")
+        .env("HOME", fixture.at("home"))
+        .env("PATH", fixture.at("npm/bin"));
     (command, packages)
 }
 
 #[test_support::test]
 async fn the_library_acquires_under_any_umask() {
     for umask in [0o022, 0o002, 0o027, 0o077] {
-        let world = World::honest();
-        let mut host = host_like(&with_fake_npm(&world, &[]).0);
+        let fixture = Fixture::honest();
+        let mut host = host_like(&with_fake_npm(&fixture, &[]).0);
         with_umask(&mut host, umask).assert().stdout("ok");
     }
 }
 
 #[test_support::test]
 async fn doctor_names_the_umask_for_a_package_local_install() {
-    let world = World::honest();
-    let (mut doctor, packages) = with_fake_npm(&world, &["doctor", "--package-root", "npm"]);
+    let fixture = Fixture::honest();
+    let (mut doctor, packages) = with_fake_npm(&fixture, &["doctor", "--package-root", "npm"]);
     let mut npm = Command::new(&packages.node);
-    npm.arg(world.at("npm/lib/node_modules/npm/bin/npm-cli.js")).current_dir(world.stage.root());
-    with_umask(npm.arg("exec").env_clear().env("HOME", world.at("home")), 0o027).assert().success();
+    npm.arg(fixture.at("npm/lib/node_modules/npm/bin/npm-cli.js"))
+        .current_dir(fixture.stage.root());
+    with_umask(npm.arg("exec").env_clear().env("HOME", fixture.at("home")), 0o027)
+        .assert()
+        .success();
 
     let output = doctor.env("PI_OFFLINE", "1").output().unwrap();
     let report = String::from_utf8(output.stdout).unwrap();
-    let script = packages.launcher.join(&world.stage.release().launcher.script);
+    let script = packages.launcher.join(&fixture.stage.release().launcher.script);
     for detail in ["umask", "CAREER_NPM_BINARY_MODE_MISMATCH", &format!("path: {script:?}")] {
         assert!(report.contains(detail), "{report}");
     }
@@ -159,10 +165,10 @@ async fn doctor_names_the_umask_for_a_package_local_install() {
 async fn only_npm_gets_a_login_or_the_ca_setting_and_only_in_its_environment() {
     let mirror = format!("http://ann:{CANARY}@127.0.0.1:9/");
     for registry in [&["--registry", &mirror][..], &[]] {
-        let world = World::honest();
-        let (mut call, _) = with_fake_npm(&world, &[&["call", "schema.list"], registry].concat());
+        let fixture = Fixture::honest();
+        let (mut call, _) = with_fake_npm(&fixture, &[&["call", "schema.list"], registry].concat());
         call.env(Mirror::TOKEN_VARIABLE, CANARY).env("NODE_USE_SYSTEM_CA", "1").assert().success();
-        for process in world.processes(|_| true) {
+        for process in fixture.processes(|_| true) {
             let is_npm = process.start.name == "npm";
             let login = process.variable("npm_config_//127.0.0.1:9/:_authToken");
             assert_eq!(login, Some(CANARY).filter(|_| is_npm && !registry.is_empty()));
@@ -177,11 +183,11 @@ async fn only_npm_gets_a_login_or_the_ca_setting_and_only_in_its_environment() {
 
 #[test_support::test]
 async fn a_colon_in_the_cache_folder_is_named_as_the_cause() {
-    let world = World::honest();
-    let (mut call, _) = with_fake_npm(&world, &["call", "schema.list"]);
-    let said = call.env("XDG_CACHE_HOME", world.at("a:b")).output().unwrap().stderr;
+    let fixture = Fixture::honest();
+    let (mut call, _) = with_fake_npm(&fixture, &["call", "schema.list"]);
+    let said = call.env("XDG_CACHE_HOME", fixture.at("a:b")).output().unwrap().stderr;
     assert!(
         String::from_utf8_lossy(&said).contains("no colon")
-            && !fs::exists(world.at("a:b")).unwrap()
+            && !fs::exists(fixture.at("a:b")).unwrap()
     );
 }

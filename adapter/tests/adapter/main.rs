@@ -1,10 +1,11 @@
-//! What no driver can reach: the Rust API, the command line, and the real Core and npm.
+//! Tests of what no driver can reach: the Rust API, the command line, and the real Core and npm.
 //!
 //! The contract itself is checked by the conformance cases.
 
 mod builder;
 mod command;
 mod dropping;
+mod fixture;
 mod footprint;
 #[cfg(unix)]
 mod inheritance;
@@ -18,7 +19,6 @@ mod search;
 #[path = "../../examples/soak/soak/mod.rs"]
 mod soak;
 mod standby;
-mod world;
 
 use std::{env, process::ExitCode};
 

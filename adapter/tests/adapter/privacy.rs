@@ -1,16 +1,16 @@
-//! Whatever a host may log.
+//! Nothing that a host may log holds private text.
 
 use career_adapter::Operation;
 use fake_career::{Action, Faults, ScriptedOutput};
 use serde_json::json;
 
-use crate::world::{CANARY, World, analyze};
+use crate::fixture::{CANARY, Fixture, analyze};
 
 #[test_support::test]
 async fn debug_shows_no_document_result_or_setting() {
-    let world = World::honest();
-    let environment = world.environment("bin").with("HOME", CANARY);
-    let builder = world.builder("bin").environment(environment.clone()).package_root(CANARY);
+    let fixture = Fixture::honest();
+    let environment = fixture.environment("bin").with("HOME", CANARY);
+    let builder = fixture.builder("bin").environment(environment.clone()).package_root(CANARY);
     let builder = builder.registry(format!("http://user:{CANARY}@127.0.0.1:9/"));
     let career = builder.clone().build();
     let standby = career.start_ahead(Operation::ResumeAnalyze).await.unwrap();
@@ -34,8 +34,8 @@ async fn an_error_prints_none_of_cores_words() {
         exit: 4,
         ..ScriptedOutput::default()
     };
-    let world = World::new(Faults::on("resume.analyze", [Action::Answer(reply)]));
-    let error = world.career().call(analyze()).await.unwrap_err();
+    let fixture = Fixture::new(Faults::on("resume.analyze", [Action::Answer(reply)]));
+    let error = fixture.career().call(analyze()).await.unwrap_err();
 
     let nested = error.career_error().unwrap();
     assert_eq!((nested.message(), nested.field_path()), (CANARY, Some(CANARY)));

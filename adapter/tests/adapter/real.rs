@@ -7,7 +7,7 @@ use career_adapter::{CancellationToken, Career, Environment, Release};
 use serde_json::{Value, json};
 use test_support::Registry;
 
-use crate::world::{ANALYZE, RESUME, World};
+use crate::fixture::{ANALYZE, Fixture, RESUME};
 
 const HOME: &str = "Zoë's home & more";
 
@@ -19,30 +19,30 @@ async fn the_real_cores_bytes_come_back_exactly() {
     direct.args(["resume", "analyze", "--input", "-", "--format", "json-compact"]);
     let expected = direct.write_stdin(RESUME).unwrap().stdout;
 
-    let (world, release) = (World::honest(), Release::newest().version.to_string());
-    let mut call = Command::from_std(world.command(&["call", ANALYZE, "--release", &release]));
+    let (fixture, release) = (Fixture::honest(), Release::newest().version.to_string());
+    let mut call = Command::from_std(fixture.command(&["call", ANALYZE, "--release", &release]));
     call.env("CAREER_CLI_PATH", core).write_stdin(RESUME).assert().success().stdout(expected);
 }
 
 /// A mirror that has the launcher, and a user whose every npm setting names a decoy.
 struct Network {
-    world: World,
+    fixture: Fixture,
     mirror: Registry,
     decoy: Registry,
 }
 
 impl Network {
     fn new() -> Self {
-        let world = World::honest();
-        let release = world.stage.release();
+        let fixture = Fixture::honest();
+        let release = fixture.stage.release();
         let launcher =
-            world.launcher("source").join("node_modules").join(&release.launcher.package);
+            fixture.launcher("source").join("node_modules").join(&release.launcher.package);
 
         // The launcher finds Core through an optional package, so that must be installed too.
         let native = release.platform_packages().next().unwrap();
-        let manifest = json!({ "name": native, "version": release.version, "core": world.core });
-        world.write("native/package.json", manifest.to_string());
-        fake_career::set_executable(&world.write("native/career", ""), true).unwrap();
+        let manifest = json!({ "name": native, "version": release.version, "core": fixture.core });
+        fixture.write("native/package.json", manifest.to_string());
+        fake_career::set_executable(&fixture.write("native/career", ""), true).unwrap();
         // It refuses the same two installs as the real launcher does, with the same codes.
         let script = format!(
             "#!/usr/bin/env node
@@ -63,19 +63,19 @@ impl Network {
         members["scripts"] = json!({ "postinstall": "exit 1" });
         fs::write(manifest, members.to_string()).unwrap();
 
-        let mirror = Registry::serve(&[&launcher, &world.at("native")]).unwrap();
-        let network = Self { world, mirror, decoy: Registry::serve(&[]).unwrap() };
+        let mirror = Registry::serve(&[&launcher, &fixture.at("native")]).unwrap();
+        let network = Self { fixture, mirror, decoy: Registry::serve(&[]).unwrap() };
         let npmrc = network.settings().map(|(key, value)| format!("{key}={value}\n")).concat();
-        network.world.write("global.npmrc", &npmrc);
+        network.fixture.write("global.npmrc", &npmrc);
         // The home folder is also a project, above both the cache and the working directory.
-        network.world.write(&format!("{HOME}/.npmrc"), npmrc);
-        network.world.write(&format!("{HOME}/package.json"), "{}");
-        network.world.launcher(HOME);
+        network.fixture.write(&format!("{HOME}/.npmrc"), npmrc);
+        network.fixture.write(&format!("{HOME}/package.json"), "{}");
+        network.fixture.launcher(HOME);
         network
     }
 
     fn settings(&self) -> [(String, &str); 4] {
-        let scope = self.world.stage.release().launcher.package.split('/').next().unwrap();
+        let scope = self.fixture.stage.release().launcher.package.split('/').next().unwrap();
         let decoy = self.decoy.url();
         [
             ("registry".into(), decoy),
@@ -87,11 +87,11 @@ impl Network {
 
     fn command(&self, registry: &str) -> process::Command {
         let node = Environment::of_this_process().find_program("node").expect("Node is on PATH");
-        let home = self.world.at(HOME);
-        let mut command = self.world.command(&["call", ANALYZE, "--registry", registry]);
+        let home = self.fixture.at(HOME);
+        let mut command = self.fixture.command(&["call", ANALYZE, "--registry", registry]);
         command.env_remove("PI_OFFLINE").env("PATH", node.parent().unwrap()).current_dir(&home);
         command.envs(["HOME", "USERPROFILE", "LOCALAPPDATA"].map(|name| (name, &home)));
-        command.env("npm_config_globalconfig", self.world.at("global.npmrc"));
+        command.env("npm_config_globalconfig", self.fixture.at("global.npmrc"));
         for (key, value) in self.settings() {
             let name = format!("npm_config_{key}");
             command.env(name.to_uppercase(), value).env(name, value);
@@ -107,10 +107,10 @@ impl Network {
 
     /// Looks through npm's cache and logs, and the journal of what Core was given.
     fn assert_no_file_holds(&self, secret: &str) {
-        let files = walkdir::WalkDir::new(self.world.stage.root()).into_iter().flatten();
+        let files = walkdir::WalkDir::new(self.fixture.stage.root()).into_iter().flatten();
         // The fake Core is this very executable, which holds the secret as a constant.
         for file in
-            files.filter(|file| file.file_type().is_file() && file.path() != self.world.core)
+            files.filter(|file| file.file_type().is_file() && file.path() != self.fixture.core)
         {
             let content = fs::read(file.path()).unwrap();
             assert!(!String::from_utf8_lossy(&content).contains(secret), "{file:?}");
@@ -131,8 +131,8 @@ async fn npm_acquires_from_the_mirror_and_never_the_decoy() {
     let requests = network.mirror.requests();
     network.call(&network.mirror).success().stderr("");
     assert_eq!(network.mirror.requests(), requests, "an install that is there needs no network");
-    assert_eq!((network.world.readers(), network.downloads()), (vec!["core".to_owned(); 2], 2));
-    let package = network.world.stage.release().launcher.package.replace('/', "%2f");
+    assert_eq!((network.fixture.readers(), network.downloads()), (vec!["core".to_owned(); 2], 2));
+    let package = network.fixture.stage.release().launcher.package.replace('/', "%2f");
     for path in requests {
         assert!(path.contains(&package) || path.ends_with(".tgz"), "npm asked for {path}");
     }
@@ -147,7 +147,7 @@ async fn two_processes_acquire_at_once() {
             scope.spawn(|| drop(network.call(&network.mirror).success()));
         }
     });
-    assert_eq!((network.world.readers().len(), network.downloads()), (2, 2));
+    assert_eq!((network.fixture.readers().len(), network.downloads()), (2, 2));
 }
 
 #[test_support::test]
@@ -155,8 +155,8 @@ async fn two_processes_acquire_at_once() {
 async fn npm_acquires_again_after_its_install_is_damaged() {
     let network = Network::new();
     network.call(&network.mirror).success();
-    let script = &network.world.stage.release().launcher.script;
-    let files = walkdir::WalkDir::new(network.world.at(HOME)).into_iter().flatten();
+    let script = &network.fixture.stage.release().launcher.script;
+    let files = walkdir::WalkDir::new(network.fixture.at(HOME)).into_iter().flatten();
     let cached = |path: &std::path::Path| path.iter().any(|folder| folder == "_npx");
     let mut files = files.map(walkdir::DirEntry::into_path);
     fs::write(files.find(|path| path.ends_with(script) && cached(path)).unwrap(), "(").unwrap();
@@ -185,7 +185,7 @@ async fn npm_acquires_from_a_mirror_that_wants_a_token_under_any_umask() {
         let mut command = network.command(network.mirror.url());
         crate::os::with_umask(command.env(career_adapter::Mirror::TOKEN_VARIABLE, TOKEN), umask);
         Command::from_std(command).write_stdin(RESUME).assert().success().stderr("");
-        assert_eq!((network.world.readers().len(), network.downloads()), (1, 2));
+        assert_eq!((network.fixture.readers().len(), network.downloads()), (1, 2));
         network.assert_no_file_holds(TOKEN);
     }
 }
@@ -195,8 +195,8 @@ async fn npm_acquires_from_a_mirror_that_wants_a_token_under_any_umask() {
 #[ignore = "needs Node and npm"]
 async fn a_binary_that_was_packed_with_the_wrong_mode_is_not_mended() {
     let network = Network::new();
-    fake_career::set_executable(&network.world.at("native/career"), false).unwrap();
-    network.mirror.publish(&network.world.at("native")).unwrap();
+    fake_career::set_executable(&network.fixture.at("native/career"), false).unwrap();
+    network.mirror.publish(&network.fixture.at("native")).unwrap();
     let mut command = network.command(network.mirror.url());
     crate::os::with_umask(&mut command, 0o002);
     let run = Command::from_std(command).write_stdin(RESUME).assert().code(1);
@@ -224,8 +224,8 @@ async fn a_missing_or_wrong_login_is_named_and_a_password_in_the_url_works() {
 #[ignore = "needs Node and npm"]
 async fn an_install_without_its_native_package_is_replaced_once_the_mirror_has_it() {
     let network = Network::new();
-    let release = network.world.stage.release();
-    let launcher = network.world.at("source/node_modules").join(&release.launcher.package);
+    let release = network.fixture.stage.release();
+    let launcher = network.fixture.at("source/node_modules").join(&release.launcher.package);
     let mirror = Registry::serve(&[&launcher]).unwrap();
     assert!(stderr(&network.call(&mirror).code(1)).contains("native package"));
 
@@ -237,7 +237,7 @@ async fn an_install_without_its_native_package_is_replaced_once_the_mirror_has_i
         launcher.join("../..").join(release.platform_packages().next().unwrap()).exists()
     };
     assert!(!has_native_package().await);
-    mirror.publish(&network.world.at("native")).unwrap();
+    mirror.publish(&network.fixture.at("native")).unwrap();
     assert!(has_native_package().await);
 }
 

@@ -3,7 +3,7 @@ use std::env::{self, consts::EXE_SUFFIX};
 use fake_career::{Action, Faults};
 use process_boundary::{CancellationToken, Environment, NodeError, Stop, real_node};
 
-use crate::world::{World, ample};
+use crate::fixture::{Fixture, generous_bounds};
 
 #[test_support::test]
 async fn an_allowlist_keeps_its_names_and_the_absolute_path() {
@@ -26,11 +26,11 @@ async fn debug_shows_names_alone() {
 }
 
 /// An environment whose `node` does this.
-fn with_node(world: &World, actions: &[Action]) -> Environment {
-    let folder = format!("shim-{}", world.stage.journal().processes().unwrap().len());
+fn with_node(fixture: &Fixture, actions: &[Action]) -> Environment {
+    let folder = format!("shim-{}", fixture.stage.journal().processes().unwrap().len());
     let actions = [&[Action::Exit(0)], actions].concat();
-    let script = world.stage.script("node", Faults::on("*", actions));
-    let node = world.stage.install(format!("{folder}/node{EXE_SUFFIX}"), &script).unwrap();
+    let script = fixture.stage.script("node", Faults::on("*", actions));
+    let node = fixture.stage.install(format!("{folder}/node{EXE_SUFFIX}"), &script).unwrap();
     Environment::of_this_process()
         .allowing(Environment::SYSTEM)
         .with("PATH", node.parent().unwrap())
@@ -38,28 +38,28 @@ fn with_node(world: &World, actions: &[Action]) -> Environment {
 
 #[test_support::test]
 async fn the_real_node_is_the_last_line_of_the_answer() {
-    let world = World::new([]);
-    let answer = format!("A notice\r\n{}\r\n", world.path.display());
-    let environment = with_node(&world, &[Action::Stdout(answer.as_str().into())]);
+    let fixture = Fixture::new([]);
+    let answer = format!("A notice\r\n{}\r\n", fixture.path.display());
+    let environment = with_node(&fixture, &[Action::Stdout(answer.as_str().into())]);
     assert_eq!(
-        real_node(&environment, ample(), &CancellationToken::new()).await.unwrap(),
-        world.path
+        real_node(&environment, generous_bounds(), &CancellationToken::new()).await.unwrap(),
+        fixture.path
     );
 }
 
 #[test_support::test]
 async fn any_other_answer_names_no_node() {
-    let (world, cancel) = (World::new([]), CancellationToken::new());
+    let (fixture, cancel) = (Fixture::new([]), CancellationToken::new());
     let says = |text: &str| Action::Stdout(text.into());
     let failed = [says("${stage}/bin/career${exe}\n"), Action::Exit(1)];
     for actions in [&[says("")][..], &[says("node\n")], &[says("${stage}\n")], &failed] {
-        let node = real_node(&with_node(&world, actions), ample(), &cancel).await;
+        let node = real_node(&with_node(&fixture, actions), generous_bounds(), &cancel).await;
         assert!(matches!(node, Err(NodeError::NoAnswer)), "{actions:?} gave {node:?}");
     }
-    let node = real_node(&Environment::default(), ample(), &cancel).await;
+    let node = real_node(&Environment::default(), generous_bounds(), &cancel).await;
     assert!(matches!(node, Err(NodeError::NotOnPath)));
 
     cancel.cancel();
-    let node = real_node(&with_node(&world, &[Action::Hang]), ample(), &cancel).await;
+    let node = real_node(&with_node(&fixture, &[Action::Hang]), generous_bounds(), &cancel).await;
     assert!(matches!(node, Err(NodeError::Stopped(Stop::Cancelled))));
 }

@@ -1,10 +1,10 @@
-//! The boundary around real processes. This executable is also the child, in the fake's role.
+//! Tests with real child processes. This executable is also the child, in the fake's role.
 
 mod ending;
 mod environment;
+mod fixture;
 mod spawning;
 mod streams;
-mod world;
 
 use std::process::ExitCode;
 

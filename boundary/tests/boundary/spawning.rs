@@ -4,29 +4,32 @@ use fake_career::Action;
 use process_boundary::{CancellationToken, Ending, Program, SpawnError};
 use tokio::runtime::Handle;
 
-use crate::world::{World, ample};
+use crate::fixture::{Fixture, generous_bounds};
 
 #[test_support::test]
 async fn a_child_gets_its_arguments_and_folder_and_no_other_variable() {
-    let world = World::new([]);
+    let fixture = Fixture::new([]);
     let arguments = ["", "a b", "$(c); \"d\" %OS%", "é\\"];
-    let program = world.program().args(arguments).current_dir(world.stage.root());
-    program.spawn().unwrap().run(b"", ample(), &CancellationToken::new()).await;
-    let child = world.stage.journal().processes().unwrap().remove(0);
+    let program = fixture.program().args(arguments).current_dir(fixture.stage.root());
+    program.spawn().unwrap().run(b"", generous_bounds(), &CancellationToken::new()).await;
+    let child = fixture.stage.journal().processes().unwrap().remove(0);
     assert_eq!(child.start.argv, arguments);
-    assert_eq!((child.start.cwd.as_path(), child.variable("CARGO")), (world.stage.root(), None));
+    assert_eq!((child.start.cwd.as_path(), child.variable("CARGO")), (fixture.stage.root(), None));
 }
 
 #[test_support::test]
 async fn a_child_outlives_the_thread_that_started_it() {
-    let (world, runtime) = (World::new([Action::WaitFor("go".into())]), Handle::current());
+    let (fixture, runtime) = (Fixture::new([Action::WaitFor("go".into())]), Handle::current());
     let start = || {
         let _inside = runtime.enter();
-        (world.spawn(), world.waiting()).0
+        (fixture.spawn(), fixture.waiting()).0
     };
     let child = thread::scope(|scope| scope.spawn(start).join().unwrap());
-    world.stage.journal().open_gate("go").unwrap();
-    assert_eq!(child.run(b"", ample(), &CancellationToken::new()).await.ending, Ending::Exited(0));
+    fixture.stage.journal().open_gate("go").unwrap();
+    assert_eq!(
+        child.run(b"", generous_bounds(), &CancellationToken::new()).await.ending,
+        Ending::Exited(0)
+    );
 }
 
 #[test_support::test]
@@ -35,8 +38,8 @@ async fn staging_beside_other_spawns_never_gives_a_busy_file() {
     let stage_and_spawn = || {
         let _inside = runtime.enter();
         for _ in 0..5 {
-            let world = World::new([]);
-            (0..10).for_each(|_| drop(world.spawn()));
+            let fixture = Fixture::new([]);
+            (0..10).for_each(|_| drop(fixture.spawn()));
         }
     };
     thread::scope(|scope| (0..4).for_each(|_| drop(scope.spawn(stage_and_spawn))));
@@ -44,8 +47,8 @@ async fn staging_beside_other_spawns_never_gives_a_busy_file() {
 
 #[test_support::test]
 async fn a_missing_file_is_told_from_one_that_cannot_run() {
-    let world = World::new([]);
-    let text = world.stage.root().join("text.exe");
+    let fixture = Fixture::new([]);
+    let text = fixture.stage.root().join("text.exe");
     assert!(matches!(Program::new(&text).spawn(), Err(SpawnError::Missing)));
 
     // A shell would run this, and none is used.
@@ -67,6 +70,9 @@ async fn the_hosts_descriptors_stay_with_the_host_and_stay_inheritable() {
     fcntl_setfd(&open, FdFlags::empty()).unwrap();
     let is_open = ["-c".to_owned(), format!("test -e /dev/fd/{}", open.as_raw_fd())];
     let ours = Program::new("/bin/sh").args(&is_open).spawn().unwrap();
-    assert_eq!(ours.run(b"", ample(), &CancellationToken::new()).await.ending, Ending::Exited(1));
+    assert_eq!(
+        ours.run(b"", generous_bounds(), &CancellationToken::new()).await.ending,
+        Ending::Exited(1)
+    );
     assert!(std::process::Command::new("/bin/sh").args(is_open).status().unwrap().success());
 }

@@ -1,6 +1,6 @@
 //! Runs `data/cases/*.toml` through the real command, against a fake Node and Pi.
 //!
-//! This executable is the fake too: a case's world links `node` to it, and leaves a script in the
+//! This executable is the fake too: a case's fixture links `node` to it, and leaves a script in the
 //! home folder. The runner cannot tell, so it needs no hook.
 
 #[cfg(unix)]
@@ -11,7 +11,7 @@ use libtest_mimic::{Arguments, run};
 fn main() {
     #[cfg(unix)]
     let trials = {
-        unix::play_node_if_staged();
+        unix::run_as_node_if_staged();
         unix::trials()
     };
     #[cfg(not(unix))]

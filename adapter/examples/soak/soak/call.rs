@@ -27,7 +27,7 @@ enum Caller {
 
 use Behaviour::*;
 
-/// With how many calls in a hundred.
+/// Each behaviour, with the number of calls in a hundred that have it.
 const BEHAVIOURS: [(Behaviour, usize); 7] = [
     (Echoes, 70),
     (LeavesAChild, 3),
@@ -82,7 +82,7 @@ pub(super) fn faults() -> Faults {
 }
 
 #[derive(Debug)]
-pub(super) struct Call {
+pub(super) struct RandomCall {
     id: usize,
     behaviour: Behaviour,
     caller: Caller,
@@ -91,7 +91,7 @@ pub(super) struct Call {
     ahead: bool,
 }
 
-impl Call {
+impl RandomCall {
     /// The same id always draws the same call.
     pub(super) fn draw(id: usize) -> Self {
         let mut dice = fastrand::Rng::with_seed(id as u64);
@@ -103,7 +103,7 @@ impl Call {
         } else {
             [Caller::Cancels, Caller::TimesOut, Caller::Drops][dice.usize(..3)]
         };
-        // Over many orders of magnitude, to land in every phase of a call on any machine.
+        // The delay spans many orders of magnitude, to land in every phase of a call on any machine.
         let scale = dice.u32(8..17);
         let after = Duration::from_micros(dice.u64(..1 << scale));
         // Some documents are more than a pipe holds.

@@ -1,7 +1,7 @@
 //! One client, in rounds of calls that all begin at once. After each round nothing may be left.
 
 mod call;
-mod census;
+mod counts;
 
 use std::{
     collections::BTreeMap,
@@ -14,7 +14,7 @@ use career_adapter::{Career, Environment};
 use fake_career::{Stage, journal::POLL};
 use tokio::task::JoinSet;
 
-use self::{call::Call, census::Census};
+use self::{call::RandomCall, counts::ResourceCounts};
 
 const ROUND: usize = 100;
 const LANES: usize = 10;
@@ -26,13 +26,13 @@ const SLACK_KIB: usize = 8_192;
 pub(crate) fn run(count: usize) -> Result<(), Box<dyn Error>> {
     let stage = Stage::new()?;
     let core = stage.core(call::faults())?;
-    // Fewer children than lanes, so that some calls are given up while they are queued.
+    // There are fewer children than lanes, so that some calls are given up while they are queued.
     let career = Career::builder().environment(Environment::default()).max_children(LANES - 2);
     let career = career.executable(&core).build();
     let runtime = tokio::runtime::Builder::new_multi_thread().enable_all().build()?;
     runtime.block_on(career.ready())?;
 
-    let (before, mut warm) = (Census::take(), None);
+    let (before, mut warm) = (ResourceCounts::take(), None);
     let mut tally = BTreeMap::<_, usize>::new();
     let rounds = count.div_ceil(ROUND);
     for round in 0..rounds {
@@ -67,16 +67,16 @@ async fn make_calls(
 ) -> Vec<Result<&'static str, String>> {
     let mut endings = Vec::new();
     for id in ids {
-        endings.push(Call::draw(id).make(&career).await);
+        endings.push(RandomCall::draw(id).make(&career).await);
     }
     endings
 }
 
 /// Waits until dropped calls have been killed and reaped, then empties the journal.
-fn settle(stage: &Stage, before: &Census) -> Result<Census, Box<dyn Error>> {
+fn settle(stage: &Stage, before: &ResourceCounts) -> Result<ResourceCounts, Box<dyn Error>> {
     let deadline = Instant::now() + Duration::from_secs(20);
     loop {
-        let (now, survivors) = (Census::take(), stage.journal().survivors()?.len());
+        let (now, survivors) = (ResourceCounts::take(), stage.journal().survivors()?.len());
         if survivors == 0 && now.holds_no_more_than(before) {
             for file in fs::read_dir(stage.journal().folder())? {
                 fs::remove_file(file?.path())?;

@@ -3,7 +3,7 @@ use std::{
     process::ExitCode,
 };
 
-use career_adapter::{CancellationToken, Career, Source};
+use career_adapter::{CancellationToken, Career, CoreSource};
 
 pub(crate) async fn run(career: &Career, cancel: CancellationToken) -> io::Result<ExitCode> {
     let diagnosis = career.diagnose(cancel).await;
@@ -35,11 +35,11 @@ pub(crate) async fn run(career: &Career, cancel: CancellationToken) -> io::Resul
     }
 }
 
-fn label(source: Source) -> &'static str {
+fn label(source: CoreSource) -> &'static str {
     match source {
-        Source::Explicit => "CAREER_CLI_PATH",
-        Source::Path => "PATH",
-        Source::PackageLocal => "package-local",
-        Source::Acquired => "npm",
+        CoreSource::Explicit => "CAREER_CLI_PATH",
+        CoreSource::Path => "PATH",
+        CoreSource::PackageLocal => "package-local",
+        CoreSource::Acquired => "npm",
     }
 }

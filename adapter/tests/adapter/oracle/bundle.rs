@@ -29,7 +29,8 @@ pub(crate) const BUNDLE: Format = Format {
     },
 };
 
-/// None if it hangs on a `$ref` that is not text, which may be only the name of a property.
+/// This is `None` if the answer depends on a `$ref` that is not text, which may be only the name
+/// of a property.
 fn is_sound(schema: &Value) -> Option<bool> {
     let places = places(schema);
     // The pointer of the nearest schema with an `$id`, at or above `pointer`.

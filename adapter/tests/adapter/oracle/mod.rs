@@ -13,9 +13,9 @@ pub(crate) use self::bundle::BUNDLE;
 
 pub(crate) static RELEASE: LazyLock<Release> = LazyLock::new(Release::default);
 
-/// A format, and its two readings.
+/// A format, with a function that compares the adapter's verdict with the plain one.
 pub(crate) struct Format {
-    /// Something that must be accepted.
+    /// A sample that must be accepted.
     pub(crate) sample: fn() -> String,
     /// Whether the adapter accepts these bytes. Panics if it is wrong.
     pub(crate) judge: fn(&[u8]) -> bool,
@@ -58,7 +58,7 @@ pub(crate) const MANIFEST: Format = Format {
     },
 };
 
-/// With Unix's paths.
+/// The paths in this sample are Unix's.
 #[cfg(unix)]
 pub(crate) const NPM_OUTPUT: Format = Format {
     sample: || {
@@ -120,7 +120,7 @@ fn sorted(mut catalog: Value) -> Value {
     catalog
 }
 
-/// JSON with no repeated key: then each colon outside a string is a member that was kept.
+/// Parses JSON that repeats no key, which holds if it has as many members as colons outside strings.
 fn plain(text: &str) -> Option<Value> {
     let value: Value = serde_json::from_str(text).ok()?;
     let colons = |text: &str| -> usize {

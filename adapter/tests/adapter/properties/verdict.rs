@@ -2,7 +2,7 @@ use std::thread;
 
 use career_adapter::{
     Error, ErrorCode, Mode, Operation, Output,
-    check::{self, Limits},
+    check::{self, OutputLimits},
 };
 use fake_career::{Action, Bytes, Faults, ProcessOutput, ScriptedOutput};
 use process_boundary::{Ending, Outcome};
@@ -16,8 +16,8 @@ use tokio::runtime::Runtime;
 
 use super::{for_all, patches};
 use crate::{
+    fixture::{ANALYZE, CANARY, Fixture, analyze},
     oracle::{self, RELEASE, patched},
-    world::{ANALYZE, CANARY, World, analyze},
 };
 
 /// A result, a refusal or a mixture of them, a little damaged.
@@ -69,7 +69,8 @@ fn compare(result: Result<Output, Error>, answer: &ProcessOutput) {
 
 #[test_support::test]
 async fn any_bytes_get_the_plain_verdict_and_no_error_holds_them() {
-    let limits = Limits::new(RELEASE.descriptor(&Operation::ResumeAnalyze).unwrap(), Mode::Managed);
+    let limits =
+        OutputLimits::new(RELEASE.descriptor(&Operation::ResumeAnalyze).unwrap(), Mode::Managed);
     for_all(3_000, answer(), |answer| {
         let ProcessOutput { stdout, stderr, exit } = answer.clone();
         let ending = Ending::Exited(exit);
@@ -81,11 +82,11 @@ async fn any_bytes_get_the_plain_verdict_and_no_error_holds_them() {
 #[test_support::test]
 async fn any_chunking_gets_the_plain_verdict() {
     let test = || {
-        let (world, runtime) = (World::honest(), Runtime::new().unwrap());
-        let career = world.career();
+        let (fixture, runtime) = (Fixture::honest(), Runtime::new().unwrap());
+        let career = fixture.career();
         for_all(60, (answer(), vec(any::<(Index, Index)>(), 0..6)), |(answer, cuts)| {
             let faults = Faults::on(ANALYZE, in_pieces(answer.clone(), &cuts));
-            world.stage.script("core", faults).write_beside(&world.core).unwrap();
+            fixture.stage.script("core", faults).write_beside(&fixture.core).unwrap();
             compare(runtime.block_on(career.call(analyze())), &answer);
         });
     };

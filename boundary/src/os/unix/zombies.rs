@@ -1,4 +1,4 @@
-//! Telling a process group of zombies from one that still runs.
+//! A [`ZombieWatch`] tells a process group of zombies from one that still runs.
 //!
 //! On Linux a group takes signals until its last member is reaped, and in a container with no init
 //! an orphan never is. Without a look at `/proc`, every stop there would wait out its whole grace.
@@ -9,7 +9,7 @@ use std::fs;
 pub(super) struct ZombieWatch {
     group: i32,
     /// A member that was running at the last look. While it runs, no other need be looked for.
-    witness: Option<u32>,
+    running_member: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,19 +20,19 @@ enum Member {
 
 impl ZombieWatch {
     pub(super) fn new(group: i32) -> Self {
-        Self { group, witness: None }
+        Self { group, running_member: None }
     }
 
-    /// False as well where `/proc` shows no member at all.
+    /// This is false where `/proc` shows no member at all.
     pub(super) fn sees_only_zombies(&mut self) -> bool {
         let entries = fs::read_dir("/proc").into_iter().flatten().flatten();
         let pids = entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok());
         let mut zombies = false;
-        for pid in self.witness.into_iter().chain(pids) {
+        for pid in self.running_member.into_iter().chain(pids) {
             let stat = fs::read(format!("/proc/{pid}/stat")).unwrap_or_default();
             match member(&String::from_utf8_lossy(&stat), self.group) {
                 Some(Member::Running) => {
-                    self.witness = Some(pid);
+                    self.running_member = Some(pid);
                     return false;
                 }
                 Some(Member::Zombie) => zombies = true,

@@ -45,7 +45,7 @@ pub(crate) const SYSTEM_VARIABLES: &[&str] = &[
     "windir",
 ];
 
-/// A child's hidden console is a process in its job, and goes a moment after the child does.
+/// A child's hidden console is a process in its job, and ends a moment after the child does.
 pub(crate) const GROUP_EMPTIES_LATE: bool = true;
 
 /// A child in a job object, which the system also ends when the host dies.

@@ -4,19 +4,19 @@ use serde::{Deserialize, Serialize};
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Case {
-    pub(super) setup: Vec<Change>,
+    pub(super) setup: Vec<FixtureChange>,
     /// The arguments that yield `<<fingerprint>>`. By default, those that prepare the same action.
     pub(super) preview: Option<String>,
     /// What changes after that preview.
-    pub(super) drift: Vec<Change>,
+    pub(super) drift: Vec<FixtureChange>,
     pub(super) args: String,
     pub(super) stdin: String,
     pub(super) stdin_stays_open: bool,
     /// What `node --version` says.
     pub(super) node: String,
     pub(super) pi: Vec<Step>,
-    pub(super) stream: Vec<Edit>,
-    /// Sent to the command once Pi hangs.
+    pub(super) stream: Vec<StreamEdit>,
+    /// The signal to send to the command once Pi hangs.
     pub(super) signal: Option<Signal>,
     pub(super) expect: Option<Expect>,
 }
@@ -42,32 +42,32 @@ impl Default for Case {
 #[derive(Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(super) enum Expect {
-    /// Success with this in the output, and not even Node was started.
+    /// The command succeeds with this in its output, and does not even start Node.
     Prints(String),
-    /// Success with this answer.
+    /// The command succeeds with this answer.
     Text(String),
-    /// This code, with these words in the message, and Pi was not started.
+    /// The command fails with this code and these words, and does not start Pi.
     Refused(String, String),
-    /// The same, but Pi was started.
+    /// The command starts Pi, then fails with this code and these words.
     Failed(String, String),
 }
 
-/// A change to a world. Paths are relative to its root.
+/// A change to a fixture. Paths are relative to its root.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Change {
+pub(super) enum FixtureChange {
     Env(String, String),
     Unset(String),
     Mkdir(String),
     Write(String, String),
-    /// A file of this many zeros.
+    /// Makes a file of this many zeros.
     Sparse(String, u64),
-    /// In this folder, this many more files.
+    /// Adds this many files to this folder.
     Fill(String, u32),
-    /// In this file, this text by that.
+    /// In this file, replaces the first text by the second.
     Replace(String, String, String),
     Executable(String),
-    /// Here, a symbolic link to there.
+    /// Makes the first path a symbolic link to the second.
     Link(String, String),
     Rename(String, String),
     Remove(String),
@@ -76,12 +76,12 @@ pub(super) enum Change {
 /// A change to `success.jsonl`.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(super) enum Edit {
-    /// This text by that.
+pub(super) enum StreamEdit {
+    /// Replaces the first text by the second.
     Everywhere(String, String),
-    /// In events of this type, this text by that.
+    /// In events of this type, replaces the first text by the second.
     In(String, String, String),
-    /// After the event of this type, this line.
+    /// Adds this line after the event of this type.
     After(String, String),
 }
 
@@ -92,7 +92,7 @@ pub(super) enum Step {
     Read,
     Stream,
     Stderr(String),
-    Change(Change),
+    Change(FixtureChange),
     IgnoreSigterm,
     /// Starts a descendant that ignores SIGTERM and hangs.
     StartStubbornChild,

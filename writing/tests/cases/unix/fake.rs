@@ -16,12 +16,12 @@ use serde::{Deserialize, Serialize};
 use signal_hook::consts::{SIGKILL, SIGTERM};
 
 use super::{
-    case::{Case, Edit, Step},
-    world::World,
+    case::{Case, Step, StreamEdit},
+    fixture::Fixture,
 };
 
 const SCRIPT: &str = "fake-pi.json";
-/// Made by any run of the fake. Each holds a lock on it for life, which is how survivors show.
+/// Every process of the fake locks this file until it ends, which is how a survivor is found.
 pub(super) const ALIVE: &str = "alive";
 pub(super) const HANGING: &str = "hanging";
 pub(super) const JOURNAL: &str = "journal.json";
@@ -31,7 +31,7 @@ pub(super) const STDIN: &str = "stdin";
 pub(super) struct Script {
     node: String,
     steps: Vec<Step>,
-    edits: Vec<Edit>,
+    edits: Vec<StreamEdit>,
 }
 
 /// How the fake Pi was started.
@@ -44,13 +44,13 @@ pub(super) struct Journal {
     pub(super) cwd_entries: usize,
 }
 
-pub(crate) fn play_node_if_staged() {
+pub(crate) fn run_as_node_if_staged() {
     let Some(home) = env::var_os("HOME").map(PathBuf::from) else { return };
     if let Ok(script) = fs::read(home.join(SCRIPT)) {
         let script: Script = serde_json::from_slice(&script).unwrap();
         let root = home.parent().unwrap();
-        if let Err(error) = script.play(root) {
-            // The runner discards stderr, so the fault goes where the checks will trip over it.
+        if let Err(error) = script.run(root) {
+            // The runner discards stderr, so the fault goes in the journal, which the checks read.
             fs::write(root.join(JOURNAL), format!("the fake failed: {error:#}")).unwrap();
         }
         process::exit(0);
@@ -58,8 +58,8 @@ pub(crate) fn play_node_if_staged() {
 }
 
 /// Whether any process of the fake is still running.
-pub(super) fn survives(world: &World) -> bool {
-    File::open(world.root.join(ALIVE)).is_ok_and(|file| file.try_lock().is_err())
+pub(super) fn survives(fixture: &Fixture) -> bool {
+    File::open(fixture.root.join(ALIVE)).is_ok_and(|file| file.try_lock().is_err())
 }
 
 impl Script {
@@ -67,11 +67,11 @@ impl Script {
         Self { node: case.node.clone(), steps: case.pi.clone(), edits: case.stream.clone() }
     }
 
-    pub(super) fn stage(&self, world: &World) -> Result<()> {
-        Ok(fs::write(world.root.join("home").join(SCRIPT), serde_json::to_vec(self)?)?)
+    pub(super) fn stage(&self, fixture: &Fixture) -> Result<()> {
+        Ok(fs::write(fixture.root.join("home").join(SCRIPT), serde_json::to_vec(self)?)?)
     }
 
-    fn play(&self, root: &Path) -> Result<()> {
+    fn run(&self, root: &Path) -> Result<()> {
         let alive = File::create(root.join(ALIVE))?;
         alive.lock_shared()?;
         match env::args().nth(1).context("no argument")?.as_str() {
@@ -82,12 +82,12 @@ impl Script {
                 println!();
                 hang();
             }
-            _ => self.play_pi(World::at(root)?.0)?,
+            _ => self.run_as_pi(Fixture::at(root)?.0)?,
         }
         Ok(())
     }
 
-    fn play_pi(&self, mut world: World) -> Result<()> {
+    fn run_as_pi(&self, mut fixture: Fixture) -> Result<()> {
         let journal = Journal {
             args: env::args().skip(1).collect(),
             env: env::vars().collect(),
@@ -96,24 +96,24 @@ impl Script {
             cwd_entries: fs::read_dir(".")?.count(),
         };
         // A second start of Pi fails here.
-        File::create_new(world.root.join(JOURNAL))?.write_all(&serde_json::to_vec(&journal)?)?;
-        world.names.insert("cwd".into(), journal.cwd.display().to_string());
+        File::create_new(fixture.root.join(JOURNAL))?.write_all(&serde_json::to_vec(&journal)?)?;
+        fixture.names.insert("cwd".into(), journal.cwd.display().to_string());
 
         let mut prompt = String::new();
         for step in &self.steps {
             match step {
                 Step::Read => {
                     io::stdin().read_to_string(&mut prompt)?;
-                    fs::write(world.root.join(STDIN), &prompt)?;
+                    fs::write(fixture.root.join(STDIN), &prompt)?;
                 }
                 Step::Stream => {
-                    let stream = self.stream(&world)?;
+                    let stream = self.stream(&fixture)?;
                     let stream =
                         stream.replace(r#""<<prompt>>""#, &serde_json::to_string(prompt.trim())?);
-                    io::stdout().write_all(&world.expand(&stream))?;
+                    io::stdout().write_all(&fixture.expand(&stream))?;
                 }
-                Step::Stderr(text) => io::stderr().write_all(&world.expand(text))?,
-                Step::Change(change) => world.apply(change)?,
+                Step::Stderr(text) => io::stderr().write_all(&fixture.expand(text))?,
+                Step::Change(change) => fixture.apply(change)?,
                 Step::IgnoreSigterm => ignore_sigterm()?,
                 Step::StartStubbornChild => {
                     let mut command = Command::new(env::current_exe()?);
@@ -121,7 +121,7 @@ impl Script {
                     child.stdout.context("no pipe")?.read_exact(&mut [0])?;
                 }
                 Step::Hang => {
-                    File::create(world.root.join(HANGING))?;
+                    File::create(fixture.root.join(HANGING))?;
                     hang();
                 }
                 Step::Exit(status) => process::exit(*status),
@@ -131,14 +131,16 @@ impl Script {
         Ok(io::stdout().flush()?)
     }
 
-    fn stream(&self, world: &World) -> Result<String> {
+    fn stream(&self, fixture: &Fixture) -> Result<String> {
         let success = include_str!("../../data/success.jsonl").to_owned();
         self.edits.iter().try_fold(success, |stream, edit| {
             let is = |line: &str, kind| line.starts_with(&format!(r#"{{"type":"{kind}""#));
             let edit_line = |line: &str| match edit {
-                Edit::Everywhere(from, to) => line.replace(&world.text(from), to),
-                Edit::In(kind, from, to) if is(line, kind) => line.replace(&world.text(from), to),
-                Edit::After(kind, added) if is(line, kind) => format!("{line}{added}\n"),
+                StreamEdit::Everywhere(from, to) => line.replace(&fixture.text(from), to),
+                StreamEdit::In(kind, from, to) if is(line, kind) => {
+                    line.replace(&fixture.text(from), to)
+                }
+                StreamEdit::After(kind, added) if is(line, kind) => format!("{line}{added}\n"),
                 _ => line.to_owned(),
             };
             let edited: String = stream.split_inclusive('\n').map(edit_line).collect();
@@ -152,7 +154,7 @@ fn ignore_sigterm() -> io::Result<()> {
     signal_hook::flag::register(SIGTERM, Arc::default()).map(drop)
 }
 
-/// Not for ever, so that a broken runner leaks nothing.
+/// Hangs for a minute and no longer, so that a broken runner leaks no process.
 fn hang() {
     thread::sleep(Duration::from_secs(60));
 }

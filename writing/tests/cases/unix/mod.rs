@@ -1,12 +1,12 @@
 mod case;
 mod command;
 mod fake;
+mod fixture;
 mod library;
-mod world;
 
 use std::{collections::BTreeMap, fs};
 
-pub(crate) use fake::play_node_if_staged;
+pub(crate) use fake::run_as_node_if_staged;
 use libtest_mimic::Trial;
 
 use self::case::Case;

@@ -13,12 +13,12 @@ pub(crate) const RESUME: &str = r#"{"schema_version":"career.resume_input.v1",
  "text":"Zoë Varga\nSUMMARY\nData engineer.\nSKILLS\nSQL, Rust",
  "metadata":{"document_id":"canary-7f3a"}}"#;
 
-pub(crate) struct World {
+pub(crate) struct Fixture {
     pub(crate) stage: Stage,
     pub(crate) core: PathBuf,
 }
 
-impl World {
+impl Fixture {
     pub(crate) fn new(faults: Faults) -> Self {
         let stage = Stage::new().unwrap();
         Self { core: stage.core(faults).unwrap(), stage }
@@ -115,7 +115,7 @@ impl World {
     }
 }
 
-/// Has runs of `trigger` wait for [`World::open_the_gate`].
+/// Has runs of `trigger` wait for [`Fixture::open_the_gate`].
 pub(crate) fn gated(trigger: &str) -> Faults {
     Faults::on(trigger, [Action::WaitFor("go".into())])
 }

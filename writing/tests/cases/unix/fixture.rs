@@ -13,12 +13,12 @@ use serde::Deserialize;
 use tempfile::TempDir;
 
 use super::{
-    case::{Case, Change},
+    case::{Case, FixtureChange},
     fake::Script,
 };
 
 /// The files and variables that a case runs in.
-pub(super) struct World {
+pub(super) struct Fixture {
     pub(super) root: PathBuf,
     pub(super) env: BTreeMap<String, String>,
     pub(super) names: BTreeMap<String, String>,
@@ -26,25 +26,25 @@ pub(super) struct World {
 
 #[derive(Deserialize)]
 struct Base {
-    setup: Vec<Change>,
+    setup: Vec<FixtureChange>,
     names: BTreeMap<String, String>,
 }
 
-impl World {
-    /// The world lasts as long as the returned folder.
+impl Fixture {
+    /// The fixture lasts as long as the returned folder.
     pub(super) fn stage(case: &Case) -> Result<(Self, TempDir)> {
         let folder = TempDir::with_prefix("Zoë's café ")?;
-        let (mut world, setup) = Self::at(&folder.path().canonicalize()?)?;
-        setup.iter().try_for_each(|change| world.apply(change))?;
-        symlink(env::current_exe()?, world.root.join("bin/node"))?;
-        Script::of(case).stage(&world)?;
-        case.setup.iter().try_for_each(|change| world.apply(change))?;
-        Ok((world, folder))
+        let (mut fixture, setup) = Self::at(&folder.path().canonicalize()?)?;
+        setup.iter().try_for_each(|change| fixture.apply(change))?;
+        symlink(env::current_exe()?, fixture.root.join("bin/node"))?;
+        Script::of(case).stage(&fixture)?;
+        case.setup.iter().try_for_each(|change| fixture.apply(change))?;
+        Ok((fixture, folder))
     }
 
-    /// The world at `root`, with the changes that would build it.
-    pub(super) fn at(root: &Path) -> Result<(Self, Vec<Change>)> {
-        let Base { setup, mut names } = toml::from_str(include_str!("../../data/world.toml"))?;
+    /// The fixture at `root`, with the changes that would build it.
+    pub(super) fn at(root: &Path) -> Result<(Self, Vec<FixtureChange>)> {
+        let Base { setup, mut names } = toml::from_str(include_str!("../../data/fixture.toml"))?;
         names.insert("root".into(), root.display().to_string());
         Ok((Self { root: root.into(), env: BTreeMap::new(), names }, setup))
     }
@@ -71,30 +71,32 @@ impl World {
         String::from_utf8(self.expand(template)).unwrap()
     }
 
-    pub(super) fn apply(&mut self, change: &Change) -> Result<()> {
+    pub(super) fn apply(&mut self, change: &FixtureChange) -> Result<()> {
         match change {
-            Change::Env(name, value) => drop(self.env.insert(name.clone(), self.text(value))),
-            Change::Unset(name) => drop(self.env.remove(name)),
-            Change::Mkdir(path) => fs::create_dir(self.place(path)?)?,
-            Change::Write(path, text) => fs::write(self.place(path)?, self.expand(text))?,
-            Change::Sparse(path, size) => File::create(self.place(path)?)?.set_len(*size)?,
-            Change::Fill(folder, count) => {
+            FixtureChange::Env(name, value) => {
+                self.env.insert(name.clone(), self.text(value));
+            }
+            FixtureChange::Unset(name) => drop(self.env.remove(name)),
+            FixtureChange::Mkdir(path) => fs::create_dir(self.place(path)?)?,
+            FixtureChange::Write(path, text) => fs::write(self.place(path)?, self.expand(text))?,
+            FixtureChange::Sparse(path, size) => File::create(self.place(path)?)?.set_len(*size)?,
+            FixtureChange::Fill(folder, count) => {
                 for name in 0..*count {
                     File::create(self.place(&format!("{folder}/{name}"))?)?;
                 }
             }
-            Change::Replace(path, from, to) => {
+            FixtureChange::Replace(path, from, to) => {
                 let (path, from) = (self.place(path)?, self.text(from));
                 let text = fs::read_to_string(&path)?;
                 ensure!(text.contains(&from), "{from} is not in {}", path.display());
                 fs::write(path, text.replacen(&from, &self.text(to), 1))?;
             }
-            Change::Executable(path) => {
+            FixtureChange::Executable(path) => {
                 fs::set_permissions(self.place(path)?, Permissions::from_mode(0o755))?;
             }
-            Change::Link(path, target) => symlink(self.text(target), self.place(path)?)?,
-            Change::Rename(from, to) => fs::rename(self.place(from)?, self.place(to)?)?,
-            Change::Remove(path) => fs::remove_file(self.place(path)?)?,
+            FixtureChange::Link(path, target) => symlink(self.text(target), self.place(path)?)?,
+            FixtureChange::Rename(from, to) => fs::rename(self.place(from)?, self.place(to)?)?,
+            FixtureChange::Remove(path) => fs::remove_file(self.place(path)?)?,
         }
         Ok(())
     }
@@ -114,7 +116,7 @@ impl World {
 pub(super) fn wait_until(what: &str, mut holds: impl FnMut() -> bool) -> Result<()> {
     let deadline = Instant::now() + Duration::from_secs(30);
     while !holds() {
-        ensure!(Instant::now() < deadline, "waited in vain until {what}");
+        ensure!(Instant::now() < deadline, "timed out waiting until {what}");
         thread::sleep(Duration::from_millis(2));
     }
     Ok(())

@@ -1,15 +1,15 @@
 use std::{fmt, fs, process};
 
 /// What this process holds, as Linux's `/proc` tells it. Elsewhere every count is zero.
-pub(super) struct Census {
-    /// Running or zombie.
+pub(super) struct ResourceCounts {
+    /// Zombies count too.
     children: usize,
     descriptors: usize,
     threads: usize,
     pub(super) resident_kib: usize,
 }
 
-impl Census {
+impl ResourceCounts {
     pub(super) fn take() -> Self {
         let entries = |folder| fs::read_dir(folder).into_iter().flatten().flatten();
         let parents = entries("/proc")
@@ -40,7 +40,7 @@ fn status(process: &str, field: &str) -> Option<usize> {
         .ok()
 }
 
-impl fmt::Display for Census {
+impl fmt::Display for ResourceCounts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { children, descriptors, threads, resident_kib } = self;
         write!(

@@ -7,12 +7,12 @@ use process_boundary::{Bounds, CancellationToken, Child, Environment, Outcome, P
 pub(crate) const LARGE: usize = 2_000_000;
 
 /// A program that follows a list of actions.
-pub(crate) struct World {
+pub(crate) struct Fixture {
     pub(crate) stage: Stage,
     pub(crate) path: PathBuf,
 }
 
-impl World {
+impl Fixture {
     /// After `actions` it exits with 0, and prints nothing more.
     pub(crate) fn new(actions: impl IntoIterator<Item = Action>) -> Self {
         let stage = Stage::new().unwrap();
@@ -60,7 +60,7 @@ fn is_reaped(_: &Process) -> bool {
     true
 }
 
-pub(crate) fn ample() -> Bounds {
+pub(crate) fn generous_bounds() -> Bounds {
     Bounds::within(Duration::from_secs(30)).stdout(LARGE)
 }
 
