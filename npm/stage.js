@@ -33,7 +33,9 @@ function stageLauncher(folder, source, manifest) {
   const files = new Map(manifest.files.map((file) => [file, `${source}/${file}`]));
   for (const file of ["launcher.js", "program.js"]) files.set(file, `npm/${file}`);
   for (const file of ["LICENSE-APACHE", "LICENSE-MIT"]) files.set(file, file);
-  for (const [file, from] of files) cpSync(inRepository(from), join(folder, file), { recursive: true });
+  for (const [file, from] of files) {
+    cpSync(inRepository(from), join(folder, file), { recursive: true, dereference: true });
+  }
 
   // No registry has these names, so anyone could take them. npm looks for a `file:` dependency
   // beside the tarball that names it, and never asks a registry.

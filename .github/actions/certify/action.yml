@@ -54,7 +54,8 @@ inputs:
 runs:
   using: composite
   steps:
-    - shell: bash
+    - name: Run career-conformance
+      shell: bash
       run: bash "$GITHUB_ACTION_PATH/certify"
       env:
         CERTIFY_TARGET: ${{ inputs.expect-target }}

@@ -9,7 +9,8 @@ inputs:
 runs:
   using: composite
   steps:
-    - shell: bash
+    - name: Install Rust
+      shell: bash
       env:
         TARGET: ${{ inputs.target }}
       run: |
