@@ -3,12 +3,17 @@ use std::{borrow::Borrow, fmt, ops::Deref};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Level, RequirementId, adapter::AdapterCase, core::CoreCase, package::PackageCase};
+use crate::{
+    Level, RequirementId,
+    adapter::{AdapterCase, sequence::SequenceCase},
+    core::CoreCase,
+    package::PackageCase,
+};
 
 /// One test, with its file's defaults and its variant filled in.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
 pub struct Case {
-    /// Its name.
+    /// The case's unique name.
     pub id: CaseId,
     /// The requirements that it tests.
     pub covers: Vec<RequirementId>,
@@ -20,7 +25,7 @@ pub struct Case {
     pub platforms: Vec<Platform>,
     /// Whether it waits out a long default, and so runs only on request.
     pub slow: bool,
-    /// What it does.
+    /// The part that depends on what it tests.
     #[serde(flatten)]
     pub body: Body,
 }
@@ -31,6 +36,8 @@ pub struct Case {
 pub enum Body {
     /// A test of an adapter, through its driver.
     Adapter(Box<AdapterCase>),
+    /// Generated tests of an adapter.
+    Sequences(SequenceCase),
     /// A test of Core, whose id starts with `core/`.
     Core(Box<CoreCase>),
     /// A test of Core's npm package, whose id starts with `package/`.
@@ -75,7 +82,7 @@ impl Case {
     /// What it tests.
     pub fn subject(&self) -> Subject {
         match self.body {
-            Body::Adapter(_) => Subject::Adapter,
+            Body::Adapter(_) | Body::Sequences(_) => Subject::Adapter,
             Body::Core(_) | Body::Package(_) => Subject::Core,
         }
     }
@@ -92,7 +99,7 @@ impl Case {
 }
 
 impl Platform {
-    fn is_here(self) -> bool {
+    pub(crate) fn is_here(self) -> bool {
         match self {
             Self::Unix => cfg!(unix),
             Self::Linux => cfg!(target_os = "linux"),

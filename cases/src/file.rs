@@ -133,6 +133,7 @@ fn build(table: Table<'_>, suffix: &str) -> Result<Spanned<Case>, Mistake> {
         .into_inner()
         .into_iter()
         .partition(|(key, _)| HEADER_KEYS.contains(&&**key.get_ref()));
+    let is_generated = body.contains_key("sequences");
     let [header, body] =
         [header, body].map(|part| Spanned::new(span.clone(), DeValue::Table(part)));
 
@@ -147,10 +148,11 @@ fn build(table: Table<'_>, suffix: &str) -> Result<Spanned<Case>, Mistake> {
     let body = match id.split('/').next() {
         Some("core") => Body::Core(typed(body)?),
         Some("package") => Body::Package(typed(body)?),
+        _ if is_generated => Body::Sequences(typed(body)?),
         _ => {
             let adapter: AdapterCase =
                 typed(body).map_err(|mistake| misnamed(&covers).map_or(mistake, at_case))?;
-            adapter.validate().map_err(at_case)?;
+            crate::adapter::validate(&adapter).map_err(at_case)?;
             Body::Adapter(Box::new(adapter))
         }
     };
@@ -159,7 +161,7 @@ fn build(table: Table<'_>, suffix: &str) -> Result<Spanned<Case>, Mistake> {
     Ok(Spanned::new(span, Case { id, covers, level, why, platforms, slow, body }))
 }
 
-/// A case for Core under an adapter's id fails to parse for reasons that would only puzzle.
+/// A case for Core under an adapter's id fails to parse for reasons that would not name the cause.
 fn misnamed(covers: &[RequirementId]) -> Option<String> {
     let requirement = covers.first()?.get();
     let start = match requirement.group() {

@@ -70,7 +70,7 @@ impl Suite {
     pub fn add_text(&mut self, name: &str, text: &str) -> Result<(), LoadError> {
         self.add(name, text, |body| match body {
             Body::Core(case) => case.validate(),
-            Body::Adapter(_) | Body::Package(_) => Ok(()),
+            Body::Adapter(_) | Body::Sequences(_) | Body::Package(_) => Ok(()),
         })
     }
 
@@ -109,7 +109,7 @@ impl Suite {
     pub fn core_cases(&self) -> impl Iterator<Item = (&CaseId, &CoreCase)> {
         self.cases().filter_map(|case| match &case.body {
             Body::Core(body) => Some((&case.id, &**body)),
-            Body::Adapter(_) | Body::Package(_) => None,
+            Body::Adapter(_) | Body::Sequences(_) | Body::Package(_) => None,
         })
     }
 

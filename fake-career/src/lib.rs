@@ -41,6 +41,6 @@ pub use output::ProcessOutput;
 pub use play::run_if_staged;
 pub use script::{
     Action, Bytes, Descendant, Edit, Faults, Role, Script, ScriptedOutput, Signal, Stream,
-    Variables,
+    Variables, limit,
 };
 pub use stage::{FakeBinary, Stage};

@@ -1,11 +1,11 @@
 use std::io::{self, Write};
 
-/// All that one run of Core gives back.
+/// The output and exit status of one run of Core.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct ProcessOutput {
-    /// What it prints.
+    /// The bytes of its stdout.
     pub stdout: Vec<u8>,
-    /// Its diagnostics.
+    /// The bytes of its stderr.
     pub stderr: Vec<u8>,
     /// Its exit status.
     pub exit: i32,

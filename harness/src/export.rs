@@ -91,8 +91,12 @@ fn cases_schema() -> Schema {
 }
 
 fn needs(case: &Case) -> Option<BTreeSet<Feature>> {
-    let Body::Adapter(body) = &case.body else { return None };
-    Some(body.needs()).filter(|needs| !needs.is_empty())
+    let needs = match &case.body {
+        Body::Adapter(body) => body.needs(),
+        Body::Sequences(body) => body.sequences.features.clone(),
+        _ => return None,
+    };
+    Some(needs).filter(|needs| !needs.is_empty())
 }
 
 fn file(name: &str, contents: &impl Serialize) -> Result<(String, String)> {

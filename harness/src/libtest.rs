@@ -15,6 +15,7 @@ use crate::{
     model::{CaseResult, DisplayStatus, Status},
     render::explanation::explain_plainly,
     run::{self, Options, Selection, Session, Worker},
+    subject::driver::CommandLine,
 };
 
 /// Turns the suite into tests of one driver. It is all the `main` of a test with `harness = false`:
@@ -38,7 +39,7 @@ impl Tests {
     pub fn of_driver<'a>(command: impl IntoIterator<Item = &'a str>) -> Self {
         // The test executable is also the fake, so it must find that out before all else.
         fake_career::run_if_staged();
-        let adapter = shlex::try_join(command).ok().or(Some(String::new()));
+        let adapter = Some(CommandLine(command.into_iter().map(String::from).collect()));
         Self { options: Options { adapter, ..Options::default() }, with_core: false, core: None }
     }
 

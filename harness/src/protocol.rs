@@ -39,7 +39,7 @@ pub enum ToDriver {
     Invoke(Invoke),
     /// Cancels an open call, which still gets its one answer.
     Cancel {
-        /// The call.
+        /// The id of the call.
         id: u64,
     },
     /// Replaces the whole environment for later calls.
@@ -49,7 +49,7 @@ pub enum ToDriver {
     },
 }
 
-/// The world that the adapter is to work in.
+/// The folder, environment and programs that the adapter is to work with.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Start {
     /// The protocol's version.
@@ -61,7 +61,7 @@ pub struct Start {
     pub release_file: Option<PathBuf>,
     /// The folder to move to.
     pub cwd: PathBuf,
-    /// What replaces the driver's whole environment.
+    /// The variables that replace the driver's whole environment.
     pub env: Variables,
     /// The folder whose `node_modules` holds the package-local launcher. Without it there is none.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -74,7 +74,7 @@ pub struct Start {
 /// One call.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Invoke {
-    /// What its answer must carry.
+    /// The id that its answer must carry.
     pub id: u64,
     /// A catalog id, or something that is meant to be refused.
     pub operation: String,
@@ -128,7 +128,7 @@ impl Hello {
 /// A call's success.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Success {
-    /// The call.
+    /// The id of the call.
     pub id: u64,
     /// Core's output, without its framing newline.
     pub json: String,
@@ -140,7 +140,7 @@ pub struct Success {
 /// A call's failure.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct Failure {
-    /// The call.
+    /// The id of the call.
     pub id: u64,
     /// The adapter's error.
     pub error: AdapterError,
@@ -153,7 +153,7 @@ pub struct AdapterError {
     pub schema_version: ErrorSchema,
     /// What went wrong.
     pub code: ErrorCode,
-    /// For people. Its wording is never checked.
+    /// A message for people. Its wording is never checked.
     pub message: String,
     /// Core's envelope, with `career_cli_error`.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -4,7 +4,6 @@
 //! owner ends, so a later process can tell which folders are abandoned, and removes them.
 
 use std::{
-    env,
     fs::{self, File},
     io,
     path::Path,
@@ -28,7 +27,7 @@ impl TempFolder {
     pub(crate) fn new() -> io::Result<Self> {
         static CLEANUP: Once = Once::new();
 
-        let parent = env::temp_dir();
+        let parent = crate::os::stage::temp_dir();
         CLEANUP.call_once(|| remove_abandoned(&parent));
         Self::new_in(&parent)
     }

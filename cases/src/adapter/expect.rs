@@ -1,20 +1,20 @@
 use std::{collections::BTreeMap, fmt};
 
-use fake_career::Bytes;
+use fake_career::{Bytes, limit};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-/// What must come of a case, besides the checks that every case gets.
+/// What must hold at the end of a case, besides the checks that every case gets.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Expect {
+pub struct Expectations {
     /// The error that the call gives, or a list where several are right.
-    #[serde(skip_serializing_if = "Codes::is_empty")]
-    pub error: Codes,
+    #[serde(skip_serializing_if = "ErrorCodes::is_empty")]
+    pub error: ErrorCodes,
     /// Whether a result is right. By default it is exactly when there is no `error`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub result: Option<bool>,
-    /// The result. By default it is what the journal shows that Core printed, less the newline.
+    /// The exact text of the result. By default it is what the journal shows that Core printed, less the newline.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub json: Option<Bytes>,
     /// How many operations each fake ran, probes apart. A fake that is not listed ran none.
@@ -33,8 +33,15 @@ pub struct Expect {
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub polite_stop: bool,
     /// The least time from sending the call, or cancelling it, to its answer.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "limit::milliseconds")]
     pub at_least_ms: Option<u64>,
+    /// The most time from the start of the call's first child, or from its cancellation, to its answer. The time
+    /// that an ordinary call takes on this host is added, and the best of three tries counts.
+    #[serde(skip_serializing_if = "Option::is_none", deserialize_with = "limit::milliseconds")]
+    pub at_most_ms: Option<u64>,
+    /// Whether the adapter's temporary and working folders must stay untouched during the call.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub creates_no_file: bool,
     /// What these fakes find in their environment, in every run.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub env: BTreeMap<String, EnvRule>,
@@ -46,7 +53,7 @@ pub struct Expect {
     pub faults_optional: bool,
 }
 
-impl Expect {
+impl Expectations {
     /// Whether a result is right.
     pub fn accepts_result(&self) -> bool {
         self.result.unwrap_or(self.error.is_empty())
@@ -64,14 +71,14 @@ impl Expect {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a number, or [least, most]")]
 pub enum Count {
-    /// This many.
+    /// Exactly this many.
     Exactly(usize),
-    /// From the first to the second.
+    /// At least the first number and at most the second.
     Between(usize, usize),
 }
 
 impl Count {
-    /// Whether `count` will do.
+    /// Whether `count` is allowed.
     pub fn admits(self, count: usize) -> bool {
         match self {
             Self::Exactly(exactly) => count == exactly,
@@ -99,7 +106,7 @@ pub struct EnvRule {
     pub lacks: Vec<String>,
 }
 
-/// Something about the way npm is run.
+/// A rule for the way that npm is run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum NpmRule {
@@ -125,7 +132,7 @@ pub enum NpmRule {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(try_from = "OneOrMany<String>")]
 #[schemars(!try_from, with = "OneOrMany<ErrorCode>")]
-pub struct Codes(pub Vec<ErrorCode>);
+pub struct ErrorCodes(pub Vec<ErrorCode>);
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected an error code, or a list of them")]
@@ -134,13 +141,13 @@ enum OneOrMany<T> {
     Many(Vec<T>),
 }
 
-impl Codes {
+impl ErrorCodes {
     /// Whether there are none.
     pub fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 
-    /// In words, with "a result" first if `or_a_result`.
+    /// The allowed answers in words, with "a result" first if `or_a_result`.
     pub fn describe(&self, or_a_result: bool) -> String {
         let errors = self.0.iter().map(|code| format!("error {code}"));
         let result = or_a_result.then(|| "a result".to_owned());
@@ -148,7 +155,7 @@ impl Codes {
     }
 }
 
-impl TryFrom<OneOrMany<String>> for Codes {
+impl TryFrom<OneOrMany<String>> for ErrorCodes {
     type Error = serde::de::value::Error;
 
     fn try_from(names: OneOrMany<String>) -> Result<Self, Self::Error> {

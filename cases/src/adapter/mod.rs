@@ -1,45 +1,48 @@
-//! Cases whose subject is an adapter: a [`World`] of fakes, one [`Call`] into it with any
-//! [`Step`]s around it, and what to [`Expect`].
+//! An [`AdapterCase`] tests an adapter: a [`StageSpec`] of fakes, one [`CallSpec`] with any
+//! [`Step`]s around it, and the [`Expectations`] that must hold. [`sequence`] generates such cases.
 
 mod expect;
+pub mod sequence;
+mod stage;
 mod step;
-mod world;
+mod validate;
 
 use std::collections::BTreeSet;
 
-use fake_career::Faults;
+use fake_career::{Action, Faults};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::validate::validate;
 pub use self::{
-    expect::{Codes, Count, EnvRule, ErrorCode, Expect, NpmRule},
-    step::{Call, Input, MAIN_CALL, Mode, SideCall, Step},
-    world::{Change, Core, Env, Launcher, Npm, World},
+    expect::{Count, EnvRule, ErrorCode, ErrorCodes, Expectations, NpmRule},
+    stage::{CoreSpec, DiskChange, EnvChanges, LauncherSpec, NpmSpec, StageSpec},
+    step::{CallSpec, MAIN_CALL, Mode, OptionalText, SideCall, Step},
 };
 
 /// A test of an adapter.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct AdapterCase {
-    /// What is on disk and in the environment.
-    pub stage: World,
-    /// What happens before the call is sent.
+    /// The files, fakes and environment that the adapter finds.
+    pub stage: StageSpec,
+    /// The steps before the call is sent.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub before: Vec<Step>,
     /// The call that the case is about.
     #[serde(default)]
-    pub call: Call,
-    /// What happens while it is open.
+    pub call: CallSpec,
+    /// The steps while the call is open.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub during: Vec<Step>,
-    /// What happens after its answer.
+    /// The steps after the call's answer.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub after: Vec<Step>,
-    /// Its answer, and what the journal shows at the end.
-    pub expect: Expect,
+    /// What the call must give, and what the journal must show at the end.
+    pub expect: Expectations,
 }
 
-/// Something that an adapter or its driver may lack.
+/// An optional ability of an adapter and its driver.
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
 )]
@@ -72,13 +75,28 @@ impl Feature {
 }
 
 impl AdapterCase {
-    /// Every step, in order.
+    /// Every step in order, with those of a repeat given once.
     pub fn steps(&self) -> impl Iterator<Item = &Step> {
-        self.before.iter().chain(&self.during).chain(&self.after)
+        [&self.before, &self.during, &self.after].into_iter().flat_map(|steps| Step::flatten(steps))
+    }
+
+    /// Every call but the case's own, in order.
+    pub fn side_calls(&self) -> impl Iterator<Item = &SideCall> {
+        self.steps().filter_map(|step| match step {
+            Step::Call(call) | Step::Begin(call) => Some(&**call),
+            _ => None,
+        })
+    }
+
+    /// Every action of every fault, whether a fake's or a call's.
+    pub fn actions(&self) -> impl Iterator<Item = &Action> {
+        let of_calls = self.side_calls().map(|call| &call.on).chain([&self.call.on]);
+        let faults = self.fakes().map(|(_, faults)| faults).chain(of_calls);
+        faults.flat_map(|faults| faults.0.values().flatten())
     }
 
     /// Every change to the disk, in order.
-    pub fn changes(&self) -> impl Iterator<Item = &Change> {
+    pub fn changes(&self) -> impl Iterator<Item = &DiskChange> {
         let later = self
             .steps()
             .filter_map(|step| if let Step::Change(it) = step { Some(it) } else { None });
@@ -88,7 +106,7 @@ impl AdapterCase {
     /// Every fake's name and faults.
     pub fn fakes(&self) -> impl Iterator<Item = (&str, &Faults)> {
         let later = self.changes().filter_map(|change| match change {
-            Change::Install { name, on, .. } | Change::Become { name, on, .. } => {
+            DiskChange::Install { name, on, .. } | DiskChange::Become { name, on, .. } => {
                 Some((name.as_str(), on))
             }
             _ => None,
@@ -98,48 +116,41 @@ impl AdapterCase {
 
     /// The features that the case cannot do without.
     pub fn needs(&self) -> BTreeSet<Feature> {
-        let overlaps = |step: &Step| matches!(step, Step::Begin(call) if !call.second_host);
-        let interrupts = |step: &Step| match step {
-            Step::Call(call) => !call.second_host,
-            _ => matches!(step, Step::Warm | Step::Env(_)),
-        };
         Feature::ALL
             .into_iter()
             .filter(|feature| match feature {
                 Feature::PackageLocal => self.stage.local.is_some(),
                 Feature::Acquisition => self.stage.acquired.is_some(),
                 Feature::Cancel => self.steps().any(|step| matches!(step, Step::Cancel(_))),
-                Feature::Concurrent => {
-                    self.steps().any(overlaps) || self.during.iter().any(interrupts)
-                }
+                Feature::Concurrent => self.has_overlap(),
             })
             .collect()
     }
 
-    /// Catches a name that refers to nothing, which would otherwise check nothing.
-    pub(crate) fn validate(&self) -> Result<(), String> {
-        let mut calls = BTreeSet::from([MAIN_CALL]);
-        let mut named: Vec<&String> = self.expect.fakes().collect();
-        for step in self.steps() {
-            match step {
-                Step::Begin(call) if !calls.insert(&call.name) => {
-                    return Err(format!("two calls are named {:?}", call.name));
+    /// Whether the first driver is sent a call or an environment while another call is open.
+    fn has_overlap(&self) -> bool {
+        let mut open = BTreeSet::new();
+        for (steps, is_main_open) in
+            [(&self.before, false), (&self.during, true), (&self.after, false)]
+        {
+            if is_main_open && !open.is_empty() {
+                return true;
+            }
+            for step in Step::flatten(steps) {
+                let is_sent = match step {
+                    Step::Call(call) | Step::Begin(call) => !call.second_host,
+                    _ => matches!(step, Step::Warm | Step::Env(_)),
+                };
+                if is_sent && (is_main_open || !open.is_empty()) {
+                    return true;
                 }
-                Step::Cancel(call) | Step::Finish(call) if !calls.contains(call.as_str()) => {
-                    return Err(format!(
-                        "no call named {call:?} has begun; the case's own is {MAIN_CALL:?}"
-                    ));
+                match step {
+                    Step::Begin(call) if is_sent => drop(open.insert(&call.name)),
+                    Step::Finish(name) => drop(open.remove(name)),
+                    _ => {}
                 }
-                Step::Await(fake) => named.push(fake),
-                _ => {}
             }
         }
-        if let Some(name) = named.iter().find(|name| self.fakes().all(|(fake, _)| fake != **name)) {
-            return Err(format!("the stage has no fake named {name:?}"));
-        }
-        if self.expect.result == Some(false) && self.expect.error.is_empty() {
-            return Err("`result = false` needs an `error`".into());
-        }
-        Ok(())
+        false
     }
 }

@@ -95,3 +95,33 @@ fn a_folder_without_cases_is_a_mistake() {
     let error = Suite::default().add_folder(folder.path()).unwrap_err().to_string();
     assert!(error.ends_with("it holds no .toml file with a [[case]]"), "{error}");
 }
+
+#[test]
+fn a_size_or_count_that_could_not_be_run_is_refused() {
+    let nested =
+        "{ repeat = { times = 200, steps = [{ repeat = { times = 200, steps = ['warm'] } }] } }";
+    for (wrong, cause) in [
+        ("call.input = true", "expected false, or text"),
+        ("stage.env.HOME = true", "expected false, or text"),
+        ("call.pad_to = 99999999999", "the limit is 268435456"),
+        ("after = [{ call.pad_to = 99999999999 }]", "the limit is 268435456"),
+        ("call.input = { repeat = 'four', times = 268435456 }", "at most 2^28 bytes"),
+        ("call.on.x = [{ stdout = { repeat = '${stdin}', times = 9999 } }]", "the limit is"),
+        ("call.on.x = [{ stdout = [{ fill = 'x', bytes = 268435456 }, 'x'] }]", "the limit is"),
+        ("call.on.x = [{ edit.pad-to = 99999999999 }]", "the limit is 268435456"),
+        ("call.on.x = [{ sleep = 9223372036854775807 }]", "the limit is 86400000"),
+        ("call.timeout_ms = 9223372036854775807", "the limit is 86400000"),
+        ("expect.at_least_ms = 9223372036854775807", "the limit is 86400000"),
+        ("expect.runs.explicit = [2, 1]", "must be [least, most]"),
+        ("stage.umask = 77", "written in octal"),
+        (&format!("before = [{nested}]"), "more than 10000 steps"),
+        (
+            "before = [{ repeat = { times = 999, steps = [{ call.pad_to = 999999 }] } }]",
+            "add up to",
+        ),
+    ] {
+        let text = FILE.replace("plain = {}", &format!("plain = {{ {wrong} }}"));
+        let error = load(&text).map(drop).unwrap_err();
+        assert!(error.starts_with("mine.toml:12: ") && error.contains(cause), "{wrong}: {error}");
+    }
+}

@@ -7,7 +7,11 @@
 mod native;
 mod verify;
 
-use std::{env::consts::EXE_SUFFIX, fs, io, path::PathBuf};
+use std::{
+    env::consts::EXE_SUFFIX,
+    fs, io,
+    path::{Path, PathBuf},
+};
 
 use career_matrix::Target;
 
@@ -26,19 +30,33 @@ pub struct Packages {
 }
 
 impl Stage {
-    /// Installs the release's packages for `target` under `npm/node_modules`.
+    /// Installs the release's packages for `target` under `npm/node_modules`, and a Node.
     pub fn install_packages(&self, target: &Target, faults: Faults) -> io::Result<Packages> {
+        let script = self.script("launcher", faults);
+        let (launcher, native) = self.install_with_native("npm/node_modules", target, script)?;
+        let script = Script { role: Role::Node, ..self.script("node", Faults::default()) };
+        let node = self.install(format!("npm/bin/node{EXE_SUFFIX}"), &script)?;
+        Ok(Packages { node, launcher, native })
+    }
+
+    /// Installs a launcher that checks its native package for `target`, and that package. Returns
+    /// their folders, in that order.
+    pub fn install_with_native(
+        &self,
+        node_modules: &str,
+        target: &Target,
+        script: Script,
+    ) -> io::Result<(PathBuf, PathBuf)> {
         let release = self.release();
-        let role = Role::Launcher { target: target.key.clone() };
-        let script = Script { role, ..self.script("launcher", faults) };
-        let launcher = self.install_launcher("npm/node_modules", &script)?;
+        let script = Script { role: Role::Launcher { target: target.key.clone() }, ..script };
+        let launcher = self.install_launcher(node_modules, &script)?;
         fs::write(
             launcher.join(&release.launcher.target_catalog),
             native::target_catalog(release),
         )?;
 
-        let native = self
-            .locate(format!("npm/node_modules/{}", release.platform_package(&target.key)).as_ref());
+        let native =
+            self.locate(&Path::new(node_modules).join(release.platform_package(&target.key)));
         let (binary, path) = (native::binary(target), native.join(target.native().binary_file));
         fs::create_dir_all(&native)?;
         fs::write(native.join("package.json"), native::manifest(release, target).to_string())?;
@@ -48,9 +66,6 @@ impl Stage {
         )?;
         fs::write(&path, binary)?;
         os::set_executable(&path, true)?;
-
-        let script = Script { role: Role::Node, ..self.script("node", Faults::default()) };
-        let node = self.install(format!("npm/bin/node{EXE_SUFFIX}"), &script)?;
-        Ok(Packages { node, launcher, native })
+        Ok((launcher, native))
     }
 }

@@ -35,7 +35,7 @@ const PROVENANCE: &Rules = &[
 pub(crate) fn refusal(script: &Path, release: &Release, target: &str) -> Option<ProcessOutput> {
     let code = verify(script, release, target).err()?;
     Some(ProcessOutput::failure(&format!(
-        "career npm launcher [CAREER_NPM_{code}]: This install is not sound."
+        "career npm launcher [CAREER_NPM_{code}]: The installed package failed this check."
     )))
 }
 
@@ -62,20 +62,20 @@ fn verify(script: &Path, release: &Release, target: &str) -> Verified {
     let provenance =
         json(&package.join("provenance.json"), "PROVENANCE_MISSING", "PROVENANCE_INVALID")?;
     let binary = fs::read(&path).unwrap_or_default();
-    let truth = native::provenance(release, target, &binary);
+    let expected = native::provenance(release, target, &binary);
     let members = |document: &Value| document.as_object().map(|members| members.len());
-    require(members(&provenance) == members(&truth), "PROVENANCE_INVALID")?;
-    compare(&provenance, &truth, PROVENANCE)?;
+    require(members(&provenance) == members(&expected), "PROVENANCE_INVALID")?;
+    compare(&provenance, &expected, PROVENANCE)?;
 
     let metadata = fs::symlink_metadata(&path).map_err(|_| "BINARY_MISSING")?;
     require(metadata.is_file(), "BINARY_TYPE_INVALID")?;
     require(os::mode(&metadata).is_none_or(|mode| mode == 0o755), "BINARY_MODE_MISMATCH")?;
-    compare(&provenance, &truth, &[("/executable/size_bytes", "BINARY_SIZE_MISMATCH")])?;
+    compare(&provenance, &expected, &[("/executable/size_bytes", "BINARY_SIZE_MISMATCH")])?;
     require(
         binary.starts_with(&native::binary(target)[..native::HEADER_BYTES]),
         "BINARY_TYPE_MISMATCH",
     )?;
-    compare(&provenance, &truth, &[("/executable/sha256", "BINARY_HASH_MISMATCH")])
+    compare(&provenance, &expected, &[("/executable/sha256", "BINARY_HASH_MISMATCH")])
 }
 
 fn require(holds: bool, code: &'static str) -> Verified {
@@ -86,8 +86,8 @@ fn json(path: &Path, missing: &'static str, invalid: &'static str) -> Verified<V
     serde_json::from_slice(&fs::read(path).map_err(|_| missing)?).map_err(|_| invalid)
 }
 
-fn compare(seen: &Value, truth: &Value, rules: &Rules) -> Verified {
+fn compare(seen: &Value, expected: &Value, rules: &Rules) -> Verified {
     rules.iter().try_for_each(|(pointer, code)| {
-        require(seen.pointer(pointer) == truth.pointer(pointer), code)
+        require(seen.pointer(pointer) == expected.pointer(pointer), code)
     })
 }

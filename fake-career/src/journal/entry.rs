@@ -4,7 +4,7 @@ use career_matrix::Operation;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
 
-use crate::Signal;
+use crate::{Action, Signal, Stream};
 
 /// One line of the journal.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -31,7 +31,7 @@ pub enum Event {
     Npm(NpmSettings),
     /// It is waiting for something outside it.
     Waiting,
-    /// It got this signal and lived.
+    /// It received this signal and kept running.
     Signal(Signal),
     /// Its script could not be followed, for this reason.
     Broken(String),
@@ -55,6 +55,15 @@ pub struct Start {
     pub kind: Kind,
     /// Its process id.
     pub pid: u32,
+    /// Its parent's process id, on Unix.
+    #[serde(default)]
+    pub parent_pid: Option<u32>,
+    /// The descriptors that it inherited besides the standard three, on Unix.
+    #[serde(default)]
+    pub inherited_descriptors: Vec<i32>,
+    /// Its standard streams that are files on a disk, and not pipes.
+    #[serde(default)]
+    pub streams_on_disk: Vec<Stream>,
     /// The executable that ran.
     pub executable: PathBuf,
     /// The script that it was given as Node, exactly as written.
@@ -98,11 +107,23 @@ pub struct NpmSettings {
     pub script_shell: Option<String>,
     /// The options for any Node that it starts.
     pub node_options: Option<String>,
-    /// Its cache.
+    /// The folder of its cache.
     pub cache: PathBuf,
+    /// Whether other users could not enter that folder when it started.
+    #[serde(default)]
+    pub has_private_cache: bool,
 }
 
-/// Stands for output that may be too large to keep.
+/// Actions for the next run that matches a trigger, whichever fake that is.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PendingFault {
+    /// What the run's [`Event::Fault`] will hold.
+    pub label: String,
+    /// What the run does.
+    pub actions: Vec<Action>,
+}
+
+/// A summary of output that may be too large to keep.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Digest {
     /// Its length.

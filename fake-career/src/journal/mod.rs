@@ -1,8 +1,8 @@
 //! What the fakes of one stage saw and did.
 //!
-//! A journal is a folder. Every fake appends to its `events.jsonl`, which so has their true order,
+//! A journal is a folder. Every fake appends to its `events.jsonl`, which therefore has their true order,
 //! and holds a lock on a file of its own for as long as it lives. Unlike a process id, a lock
-//! cannot be mistaken for someone else's.
+//! cannot be mistaken for another process's.
 
 mod entry;
 mod process;
@@ -10,7 +10,7 @@ mod writer;
 
 use std::{
     fs::{self, File, TryLockError},
-    io,
+    io::{self, Read, Seek, SeekFrom},
     path::{Path, PathBuf},
     thread,
     time::{Duration, Instant},
@@ -18,11 +18,11 @@ use std::{
 
 pub(crate) use self::writer::Writer;
 pub use self::{
-    entry::{Digest, Entry, Event, Kind, NpmSettings, Start},
+    entry::{Digest, Entry, Event, Kind, NpmSettings, PendingFault, Start},
     process::Process,
 };
 
-/// How often anything that waits on the journal looks.
+/// The pause between two reads by anything that waits for the journal to change.
 pub const POLL: Duration = Duration::from_millis(2);
 
 /// A journal, for reading.
@@ -44,18 +44,30 @@ impl Journal {
 
     /// Every entry so far, in order.
     pub fn entries(&self) -> io::Result<Vec<Entry>> {
-        let bytes = match fs::read(self.events_file()) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Vec::new(),
-            bytes => bytes?,
+        self.entries_after(&mut 0)
+    }
+
+    /// The entries after the first `offset` bytes of the journal. It moves `offset` past them.
+    pub fn entries_after(&self, offset: &mut u64) -> io::Result<Vec<Entry>> {
+        let mut file = match File::open(self.events_file()) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
+            file => file?,
         };
+        let mut bytes = Vec::new();
+        file.seek(SeekFrom::Start(*offset))?;
+        file.read_to_end(&mut bytes)?;
         // A fake may be writing a line now, or may have been killed halfway through one.
+        bytes.truncate(bytes.iter().rposition(|byte| *byte == b'\n').map_or(0, |end| end + 1));
+        *offset += bytes.len() as u64;
         let lines = bytes.split(|byte| *byte == b'\n');
         Ok(lines.filter_map(|line| serde_json::from_slice(line).ok()).collect())
     }
 
     /// Every fake so far, in the order that they started.
     pub fn processes(&self) -> io::Result<Vec<Process>> {
-        self.entries().map(Process::group)
+        let mut processes = Vec::new();
+        Process::apply_entries(&mut processes, self.entries()?);
+        Ok(processes)
     }
 
     /// The first fake that is `wanted`, as soon as there is one. This blocks, and gives up only
@@ -114,7 +126,7 @@ impl Journal {
     }
 
     /// Counts a run of `what`, from 1, across processes.
-    pub(crate) fn take_turn(&self, what: &str) -> io::Result<u32> {
+    pub(crate) fn count_run(&self, what: &str) -> io::Result<u32> {
         let mut turn = 1;
         loop {
             match File::create_new(self.folder.join(format!("{}.{turn}.turn", hex::encode(what)))) {
@@ -139,6 +151,11 @@ impl Journal {
 
     fn stdin_file(&self, id: &str) -> PathBuf {
         self.folder.join(format!("{id}.stdin"))
+    }
+
+    /// The file in which a [`PendingFault`] waits, as JSON, for a run that matches `trigger`.
+    pub fn fault_file(&self, trigger: &str) -> PathBuf {
+        self.folder.join(format!("{}.fault", hex::encode(trigger)))
     }
 
     /// The file whose presence opens this gate.

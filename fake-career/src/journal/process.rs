@@ -1,21 +1,22 @@
 use career_matrix::Operation;
 
 use super::{Entry, Event, Kind, Start};
+use crate::os;
 
 /// The journal's entries for one fake.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Process {
-    /// What its entries call it.
+    /// The id that its entries carry.
     pub id: String,
     /// How it was started.
     pub start: Start,
-    /// What followed.
+    /// What it saw and did after that.
     pub events: Vec<Event>,
 }
 
 impl Process {
-    pub(super) fn group(entries: Vec<Entry>) -> Vec<Self> {
-        let mut processes: Vec<Self> = Vec::new();
+    /// Adds each of `entries` to its process, or as a new process at the end.
+    pub fn apply_entries(processes: &mut Vec<Self>, entries: impl IntoIterator<Item = Entry>) {
         for Entry { process: id, event, .. } in entries {
             if let Event::Start(start) = event {
                 processes.push(Self { id, start, events: Vec::new() });
@@ -23,7 +24,6 @@ impl Process {
                 process.events.push(event);
             }
         }
-        processes
     }
 
     /// The operation that it was started for, as Core.
@@ -48,8 +48,10 @@ impl Process {
 
     /// The value of one of its variables. Windows ignores the case of names.
     pub fn variable(&self, name: &str) -> Option<&str> {
-        let same = |ours: &str| ours == name || (cfg!(windows) && ours.eq_ignore_ascii_case(name));
-        self.start.env.iter().find(|(ours, _)| same(ours)).map(|(_, value)| value.as_str())
+        let mut variables = self.start.env.iter();
+        variables
+            .find(|(ours, _)| os::is_same_variable(ours, name))
+            .map(|(_, value)| value.as_str())
     }
 
     /// Whether it read anything from stdin.

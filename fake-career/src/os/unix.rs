@@ -1,22 +1,23 @@
 use std::{
+    ffi::OsStr,
     fs::{self, File, Permissions},
     io,
     os::{
         fd::AsFd,
         unix::{fs::PermissionsExt, process::CommandExt},
     },
-    path::Path,
+    path::{Path, PathBuf},
     process::Command,
 };
 
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGKILL, SIGPIPE, SIGTERM};
 
-use crate::{Signal, Stream};
+use crate::{ProcessOutput, Signal, Stream};
 
 pub(crate) const POLITE_STOP: i32 = SIGTERM;
 
-/// What an empty pipe takes with nobody reading. macOS has the least.
+/// How many bytes an empty pipe takes while nobody reads it. macOS has the smallest pipes.
 pub(crate) const PIPE_BYTES: usize = 16_384;
 
 pub(crate) fn unbuffered_stdin() -> io::Result<File> {
@@ -37,7 +38,7 @@ pub(crate) fn close(stream: Stream) -> io::Result<()> {
     }?)
 }
 
-/// A child's own streams replace ours already.
+/// On Unix there is nothing to do, since a child's own streams replace ours.
 pub(crate) fn keep_streams_from_children() {}
 
 pub(crate) fn die(signal: Signal) -> io::Result<()> {
@@ -71,4 +72,55 @@ pub(crate) fn mode(file: &fs::Metadata) -> Option<u32> {
 /// The folder that Node was installed into.
 pub(crate) fn node_prefix(node: &Path) -> &Path {
     node.ancestors().nth(2).unwrap_or(node)
+}
+
+pub(crate) fn parent_pid() -> Option<u32> {
+    Some(std::os::unix::process::parent_id())
+}
+
+/// The open descriptors above the standard three. Call this while no file of our own is open.
+pub(crate) fn inherited_descriptors() -> Vec<i32> {
+    let entries = fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    let mut numbers: Vec<i32> =
+        entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+    // One of them was the listing's own, and is closed by now.
+    numbers.retain(|number| *number > 2 && fs::metadata(format!("/dev/fd/{number}")).is_ok());
+    numbers
+}
+
+/// A file of Linux's `memfd_create` is regular too, but is only ever in memory.
+pub(crate) fn streams_on_disk() -> Vec<Stream> {
+    let is_on_disk = |number: usize| {
+        let path = PathBuf::from(format!("/dev/fd/{number}"));
+        path.is_file()
+            && !path.read_link().is_ok_and(|file| file.to_string_lossy().starts_with("/memfd:"))
+    };
+    let streams = Stream::ALL.into_iter().enumerate();
+    streams.filter(|(number, _)| is_on_disk(*number)).map(|(_, stream)| stream).collect()
+}
+
+/// Whether only its owner can enter `folder`.
+pub(crate) fn is_private(folder: &Path, _home: &Path) -> bool {
+    folder.metadata().is_ok_and(|folder| folder.permissions().mode() & 0o077 == 0)
+}
+
+/// `words` as one command for the shell, in which nothing is expanded.
+pub(crate) fn quote_command(words: &[String]) -> String {
+    Vec::from_iter(words.iter().map(|word| format!("'{}'", word.replace('\'', r"'\''")))).join(" ")
+}
+
+/// Runs `command` as npm does, with `path` as its `PATH`.
+pub(crate) fn run_in_shell(
+    shell: Option<&str>,
+    command: &str,
+    path: &OsStr,
+    _node_prefix: &Path,
+) -> io::Result<ProcessOutput> {
+    let output =
+        Command::new(shell.unwrap_or("sh")).args(["-c", command]).env("PATH", path).output()?;
+    Ok(ProcessOutput {
+        stdout: output.stdout,
+        stderr: output.stderr,
+        exit: output.status.code().unwrap_or(1),
+    })
 }

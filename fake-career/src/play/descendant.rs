@@ -4,7 +4,7 @@ use std::{
     thread,
 };
 
-use super::Part;
+use super::Invocation;
 use crate::{
     Descendant, Stream,
     journal::{Journal, POLL},
@@ -15,8 +15,12 @@ use crate::{
 pub(super) const FLAG: &str = "--fake-descendant";
 
 /// Starts `descendant`, and returns once it is waiting or has ended.
-pub(super) fn spawn(descendant: &Descendant, parent: &Part, journal: &Journal) -> io::Result<()> {
-    let [stdin, stdout, stderr] = [Stream::Stdin, Stream::Stdout, Stream::Stderr]
+pub(super) fn spawn(
+    descendant: &Descendant,
+    parent: &Invocation,
+    journal: &Journal,
+) -> io::Result<()> {
+    let [stdin, stdout, stderr] = Stream::ALL
         .map(|it| if descendant.holds.contains(&it) { Stdio::inherit() } else { Stdio::null() });
     let mut command = Command::new(&parent.executable);
     command.arg(FLAG).arg(&parent.file).arg(serde_json::to_string(descendant)?);

@@ -1,25 +1,27 @@
-//! Being the fake: find the script, take its role, and follow its faults.
+//! Running as the fake: an [`Invocation`] says what this process stands in for, and a
+//! [`ScriptRunner`] carries out its actions.
 
 mod descendant;
+mod invocation;
+mod node;
 mod npm;
-mod outlet;
-mod part;
-mod performer;
+mod runner;
+mod streams;
 mod watchdog;
 
 use std::{env, io, process};
 
-use self::{part::Part, performer::Performer};
+use self::{invocation::Invocation, runner::ScriptRunner};
 use crate::Script;
 
 /// The exit status of a fake that could not follow its script, or that outlived its stage.
 const BROKEN: i32 = 125;
 
-/// If a script lies beside this executable, plays it and never returns.
+/// If a script lies beside this executable, follows it and never returns.
 ///
 /// Call this first in `main`, before any thread or runtime is started.
 pub fn run_if_staged() {
-    match play() {
+    match follow_script() {
         Ok(None) => {}
         Ok(Some(status)) => process::exit(status),
         Err(error) => {
@@ -29,9 +31,9 @@ pub fn run_if_staged() {
     }
 }
 
-fn play() -> io::Result<Option<i32>> {
+fn follow_script() -> io::Result<Option<i32>> {
     let Ok(executable) = crate::os::this_executable() else { return Ok(None) };
     let Some(script) = Script::beside(&executable)? else { return Ok(None) };
-    let part = Part::cast(executable, script, env::args_os())?;
-    Performer::enter(part)?.perform().map(Some)
+    let invocation = Invocation::parse(executable, script, env::args_os())?;
+    ScriptRunner::new(invocation)?.run().map(Some)
 }

@@ -1,3 +1,6 @@
+//! The fake [`Npm`] reads its settings as npm does, and runs `npm exec` without fetching anything.
+//! A test compares it with the real npm.
+
 use std::{
     env,
     ffi::OsString,
@@ -10,20 +13,9 @@ use career_matrix::Release;
 use crate::{ProcessOutput, journal::NpmSettings, os};
 
 /// Flags whose value may be the next argument.
-const VALUED: [&str; 12] = [
-    "cache",
-    "call",
-    "globalconfig",
-    "include",
-    "node-options",
-    "omit",
-    "package",
-    "prefix",
-    "registry",
-    "script-shell",
-    "umask",
-    "userconfig",
-];
+const VALUED: &str = "cache cafile call fetch-retries fetch-timeout globalconfig https-proxy include \
+    loglevel logs-dir logs-max node-options noproxy omit package prefix proxy registry script-shell \
+    umask userconfig";
 
 type Layer = Vec<(String, String)>;
 
@@ -31,15 +23,19 @@ type Layer = Vec<(String, String)>;
 /// user and the installation. The first that has a setting decides it.
 pub(super) struct Npm {
     layers: Vec<Layer>,
+    /// The arguments that are no flags: the subcommand, and then any command to run.
+    words: Vec<String>,
     project: PathBuf,
     node_prefix: PathBuf,
+    stage: PathBuf,
     loads_one_file_twice: bool,
 }
 
 impl Npm {
     /// The search for a project stops at `stage`, so that the machine's own files play no part.
     pub(super) fn configure(arguments: &[OsString], node_prefix: &Path, stage: &Path) -> Self {
-        let layers = vec![flags(arguments), variables()];
+        let (flags, words) = parse_arguments(arguments);
+        let layers = vec![flags, variables()];
         let cwd = env::current_dir().unwrap_or_default();
         let is_project = |folder: &&Path| {
             ["package.json", "node_modules"].iter().any(|it| folder.join(it).exists())
@@ -52,8 +48,14 @@ impl Npm {
             .map_or(nearest.unwrap_or(&cwd), Path::new)
             .to_owned();
 
-        let mut npm =
-            Self { layers, project, node_prefix: node_prefix.into(), loads_one_file_twice: false };
+        let mut npm = Self {
+            layers,
+            words,
+            project,
+            node_prefix: node_prefix.into(),
+            stage: stage.into(),
+            loads_one_file_twice: false,
+        };
         npm.layers.push(npmrc(&npm.project.join(".npmrc")));
         let user = npm.get("userconfig").map_or_else(|| home().join(".npmrc"), PathBuf::from);
         npm.layers.push(npmrc(&user));
@@ -69,7 +71,12 @@ impl Npm {
         let scope = release.launcher.package.split('/').next().unwrap_or_default();
         let text = |key: &str| self.get(key).filter(|value| !value.is_empty()).map(String::from);
         let lists_optional = |key| self.all(key).contains(&"optional");
+        let cache = self.get("cache").map_or_else(|| home().join(".npm"), PathBuf::from);
+        // The folders above the stage are the harness's, and their modes are no merit of the adapter's.
+        let mut folders = cache.ancestors().take_while(|folder| !self.stage.starts_with(folder));
         NpmSettings {
+            has_private_cache: folders
+                .any(|folder| os::is_private(folder, &self.stage.join("home"))),
             // A scope's registry beats the plain one, even one from a stronger layer.
             registry: text(&format!("{scope}:registry")).or_else(|| text("registry")),
             packages: self.all("package").into_iter().map(String::from).collect(),
@@ -77,29 +84,60 @@ impl Npm {
             includes_optional: lists_optional("include") || !lists_optional("omit"),
             script_shell: text("script-shell"),
             node_options: text("node-options"),
-            cache: self.get("cache").map_or_else(|| home().join(".npm"), PathBuf::from),
+            cache: cache.clone(),
         }
     }
 
-    /// What `npm exec` prints for a command that prints its `PATH`.
-    pub(super) fn exec(&self, supplies: &Path, release: &Release) -> ProcessOutput {
+    /// What npm does with its arguments, when the package would be installed into `supplies`.
+    pub(super) fn run(&self, supplies: &Path, release: &Release) -> ProcessOutput {
+        self.exec(supplies, release)
+            .unwrap_or_else(|cause| ProcessOutput::failure(&format!("npm error {cause}")))
+    }
+
+    fn exec(&self, supplies: &Path, release: &Release) -> Result<ProcessOutput, &'static str> {
         if self.loads_one_file_twice {
-            return ProcessOutput::failure("npm error one config file was loaded twice");
+            return Err("one config file was loaded twice");
         }
-        // npm hands the command to `cmd /s /c`, which drops its quotes if it starts with one.
-        let loses_quotes = cfg!(windows) && self.get("call").is_some_and(|it| it.starts_with('"'));
-        if loses_quotes && self.node_prefix.to_string_lossy().contains(' ') {
-            return ProcessOutput::failure("cmd.exe cannot find the first word of Node's path");
-        }
+        let words = match self.words.split_first() {
+            Some((subcommand, words)) if ["exec", "x"].contains(&subcommand.as_str()) => words,
+            _ => return Err("only `npm exec` installs a package and runs a command with it"),
+        };
+        let has_package = self.get("package").is_some();
+        let command = match (self.get("call").filter(|call| !call.is_empty()), words) {
+            (Some(call), []) => call.to_owned(),
+            (None, [_, ..]) if has_package => os::quote_command(words),
+            _ => return Err("give --package, and either --call or a command"),
+        };
+
         // npm downloads nothing when the surrounding project already has the package.
         let own = self.project.join("node_modules");
-        let modules = if own.join(&release.launcher.package).exists() { &own } else { supplies };
-        if modules == supplies {
-            self.apply_umask(supplies, release);
+        let mut folders = vec![own.join(".bin")];
+        if has_package && !own.join(&release.launcher.package).exists() {
+            self.install(supplies, release)?;
+            folders.insert(0, supplies.join(".bin"));
         }
-        let inherited = env::var_os("PATH").unwrap_or_default();
-        let entries = [modules.join(".bin")].into_iter().chain(env::split_paths(&inherited));
-        ProcessOutput::line(env::join_paths(entries).unwrap_or_default().display())
+        folders.extend(env::split_paths(&env::var_os("PATH").unwrap_or_default()));
+        let path = env::join_paths(folders).map_err(|_| "a folder cannot be put on PATH")?;
+        os::run_in_shell(self.get("script-shell"), &command, &path, &self.node_prefix)
+            .map_err(|_| "the shell cannot run the command")
+    }
+
+    fn install(&self, supplies: &Path, release: &Release) -> Result<(), &'static str> {
+        let installed = self.settings(release).cache.join("_npx");
+        if !installed.exists() {
+            if self.get("offline") == Some("true") {
+                return Err("ENOTCACHED: the package is not in the cache");
+            }
+            if self.get("yes") == Some("false") {
+                return Err("canceled: the package is missing, and may not be installed");
+            }
+        }
+        // A cache outside the stage may be a real one.
+        if installed.starts_with(&self.stage) {
+            fs::create_dir_all(installed).map_err(|_| "the cache is not writable")?;
+        }
+        self.apply_umask(supplies, release);
+        Ok(())
     }
 
     /// npm unpacks a binary of mode 0755 as 0777, less the process's umask and its own `umask`
@@ -137,21 +175,36 @@ fn values<'a>(layer: &'a Layer, key: &str) -> impl Iterator<Item = &'a str> {
     layer.iter().filter(move |(name, _)| name == key).map(|(_, value)| value.as_str())
 }
 
-fn flags(arguments: &[OsString]) -> Layer {
-    let mut arguments = arguments.iter().map(|it| it.to_string_lossy()).take_while(|it| it != "--");
-    let mut layer = Layer::new();
+/// The settings that the flags make, and the other arguments.
+fn parse_arguments(arguments: &[OsString]) -> (Layer, Vec<String>) {
+    let mut arguments = arguments.iter().map(|it| it.to_string_lossy().into_owned()).peekable();
+    let (mut layer, mut words) = (Layer::new(), Vec::new());
     while let Some(argument) = arguments.next() {
-        let Some(flag) = argument.strip_prefix("--") else { continue };
+        let flag = match argument.as_str() {
+            "--" => break,
+            "-y" => "yes",
+            "-n" | "--no" => "no-yes",
+            "-c" => "call",
+            flag if flag.starts_with('-') => flag.trim_start_matches('-'),
+            _ => {
+                words.push(argument);
+                continue;
+            }
+        };
         layer.push(match (flag.split_once('='), flag.strip_prefix("no-")) {
             (Some((key, value)), _) => (key.into(), value.into()),
             (None, Some(key)) => (key.into(), "false".into()),
-            _ if VALUED.contains(&flag) || flag.ends_with(":registry") => {
-                (flag.into(), arguments.next().unwrap_or_default().into())
+            _ if VALUED.split_whitespace().any(|it| it == flag) || flag.ends_with(":registry") => {
+                (flag.into(), arguments.next().unwrap_or_default())
             }
-            _ => (flag.into(), "true".into()),
+            _ => {
+                let value = arguments.next_if(|next| next == "true" || next == "false");
+                (flag.into(), value.unwrap_or("true".into()))
+            }
         });
     }
-    layer
+    words.extend(arguments);
+    (layer, words)
 }
 
 fn variables() -> Layer {

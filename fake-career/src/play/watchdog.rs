@@ -16,54 +16,54 @@ use crate::{
     os,
 };
 
-const PATROL: Duration = Duration::from_millis(5);
+const CHECK_INTERVAL: Duration = Duration::from_millis(5);
 
 /// Ends the fake when its time or its stage is over, and journals polite stops, whatever the main
 /// thread is stuck in.
 ///
-/// It sleeps until it is woken. Most fakes are probes that cannot get stuck, and a thread would be
+/// Its thread is started only on demand. Most fakes are probes that cannot get stuck, and a thread would be
 /// a tenth of their cost.
 pub(super) struct Watchdog {
     writer: Arc<Writer>,
     lifetime: Duration,
     caught: Arc<AtomicBool>,
     journalled: Arc<AtomicBool>,
-    awake: Option<(Sender<()>, JoinHandle<()>)>,
+    running: Option<(Sender<()>, JoinHandle<()>)>,
 }
 
 impl Watchdog {
     pub(super) fn new(writer: Arc<Writer>, lifetime: Duration) -> Self {
         let (caught, journalled) = Default::default();
-        Self { writer, lifetime, caught, journalled, awake: None }
+        Self { writer, lifetime, caught, journalled, running: None }
     }
 
-    /// Must come before anything that may block.
-    pub(super) fn wake(&mut self) -> io::Result<()> {
-        if self.awake.is_some() {
+    /// Starts the thread. Call this before anything that may block.
+    pub(super) fn start(&mut self) -> io::Result<()> {
+        if self.running.is_some() {
             return Ok(());
         }
         let (caught, journalled) = (self.caught.clone(), self.journalled.clone());
-        let (writer, lifetime, woken) = (self.writer.clone(), self.lifetime, Instant::now());
-        let (leash, dismissal) = mpsc::channel();
+        let (writer, lifetime, started) = (self.writer.clone(), self.lifetime, Instant::now());
+        let (stop, stopped) = mpsc::channel();
         let thread = thread::Builder::new().spawn(move || {
-            while dismissal.recv_timeout(PATROL) == Err(Timeout) {
+            while stopped.recv_timeout(CHECK_INTERVAL) == Err(Timeout) {
                 if caught.swap(false, SeqCst) {
-                    journalled.store(writer.note(Event::Signal(Signal::Term)).is_ok(), SeqCst);
+                    journalled.store(writer.append(Event::Signal(Signal::Term)).is_ok(), SeqCst);
                 }
-                if woken.elapsed() > lifetime || writer.journal.has_ended() {
+                if started.elapsed() > lifetime || writer.journal.has_ended() {
                     process::exit(BROKEN);
                 }
             }
         })?;
-        self.awake = Some((leash, thread));
+        self.running = Some((stop, thread));
         Ok(())
     }
 
     /// Ends the thread before the process does. Windows would kill it wherever it stood, and one
     /// that held a lock could leave the exit hanging.
-    pub(super) fn dismiss(self) {
-        if let Some((leash, thread)) = self.awake {
-            drop(leash);
+    pub(super) fn stop(self) {
+        if let Some((stop, thread)) = self.running {
+            drop(stop);
             let _ = thread.join();
         }
     }

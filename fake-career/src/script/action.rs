@@ -1,7 +1,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Bytes, Edit};
+use super::{Bytes, Edit, limit};
 
 /// One step of a fault.
 ///
@@ -40,11 +40,11 @@ pub enum Action {
     Write(Bytes),
     /// Writes to stderr now.
     WriteStderr(Bytes),
-    /// Writes to this stream for ever.
+    /// Writes to this stream until it is closed or 64 MiB are written, and then waits for ever.
     Flood(Stream),
 
     /// Pauses for this many milliseconds.
-    Sleep(u64),
+    Sleep(#[serde(deserialize_with = "limit::milliseconds")] u64),
     /// Waits for ever.
     Hang,
     /// Waits until the gate of this name is opened.
@@ -73,13 +73,13 @@ impl Action {
     }
 }
 
-/// A whole answer. What is left out is empty, or zero.
+/// All the output of one run. A stream that is left out is empty, and the exit status is 0.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub struct ScriptedOutput {
-    /// What to print.
+    /// The bytes for stdout.
     pub stdout: Bytes,
-    /// The diagnostics.
+    /// The bytes for stderr.
     pub stderr: Bytes,
     /// The exit status.
     pub exit: i32,
@@ -101,12 +101,17 @@ pub struct Descendant {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Stream {
-    /// The input.
+    /// Standard input.
     Stdin,
-    /// The output.
+    /// Standard output.
     Stdout,
-    /// The diagnostics.
+    /// Standard error.
     Stderr,
+}
+
+impl Stream {
+    /// The three streams, in the order of their descriptors.
+    pub(crate) const ALL: [Self; 3] = [Self::Stdin, Self::Stdout, Self::Stderr];
 }
 
 /// A signal. Those that dump core are left out, since a dump would hold the document.

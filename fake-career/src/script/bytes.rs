@@ -1,14 +1,17 @@
 use std::collections::BTreeMap;
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::limit::{self, MAX_BYTES};
 
 /// Bytes, described so that a huge or invalid run of them fits on one line.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(
+    remote = "Self",
     untagged,
     deny_unknown_fields,
-    expecting = "expected text, a list of parts, { hex }, { repeat, times } or { head, fill, tail, bytes }, with no count of more than 2^28"
+    expecting = "expected text, a list of parts, { hex }, { repeat, times } or { head, fill, tail, bytes }"
 )]
 pub enum Bytes {
     /// UTF-8 text, in which `${name}` stands for a variable.
@@ -26,33 +29,56 @@ pub enum Bytes {
     Repeat {
         /// The text.
         repeat: String,
-        /// How often.
-        #[serde(deserialize_with = "count")]
+        /// How many times it is repeated.
         times: usize,
     },
     /// An exact number of bytes.
     Filled {
-        /// What comes first.
+        /// The bytes at the start.
         #[serde(default)]
         head: Box<Bytes>,
-        /// What is repeated in between. Spaces make up any remainder.
+        /// The text that is repeated in between. Spaces make up any remainder.
         fill: String,
-        /// What comes last.
+        /// The bytes at the end.
         #[serde(default)]
         tail: Box<Bytes>,
         /// The length of the whole.
-        #[serde(deserialize_with = "count")]
         bytes: usize,
     },
 }
 
-/// A slip of the finger should be an error at its line, and not exhaust memory.
-fn count<'de, D: serde::Deserializer<'de>>(deserializer: D) -> Result<usize, D::Error> {
-    let count = usize::deserialize(deserializer)?;
-    if count <= 1 << 28 { Ok(count) } else { Err(serde::de::Error::custom("too many")) }
+impl Serialize for Bytes {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, to)
+    }
+}
+
+impl<'de> Deserialize<'de> for Bytes {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        let bytes = Self::deserialize(from)?;
+        limit::at_most(bytes.estimated_length(), MAX_BYTES, "bytes").map(|_| bytes)
+    }
 }
 
 impl Bytes {
+    /// About how many bytes this renders to. `${stdin}` counts as the largest document.
+    pub fn estimated_length(&self) -> usize {
+        let length = |text: &str| {
+            text.len() + 64 * text.matches("${").count() + (text.matches("${stdin}").count() << 20)
+        };
+        match self {
+            Self::Text(text) => length(text),
+            Self::Parts(parts) => {
+                parts.iter().map(Self::estimated_length).fold(0, usize::saturating_add)
+            }
+            Self::Hex { hex } => hex.len(),
+            Self::Repeat { repeat, times } => length(repeat).saturating_mul(*times),
+            Self::Filled { head, tail, bytes, .. } => {
+                head.estimated_length().saturating_add(tail.estimated_length()).max(*bytes)
+            }
+        }
+    }
+
     /// The bytes themselves.
     pub fn render(&self, variables: &Variables) -> Vec<u8> {
         match self {

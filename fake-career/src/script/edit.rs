@@ -2,23 +2,23 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Bytes, Variables};
+use super::{Bytes, Variables, limit};
 
 /// One change to a document. An edit that finds nothing to change is an error, so that a case
 /// cannot pass on a fault that never happened.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Edit {
-    /// Puts bytes in front.
+    /// Adds bytes at the start.
     Prepend(Bytes),
-    /// Puts bytes behind.
+    /// Adds bytes at the end.
     Append(Bytes),
     /// Drops this many bytes from the end.
     Cut(usize),
     /// Replaces the first occurrence of some text.
     Replace(String, Bytes),
     /// Adds spaces after the opening brace, to reach this many bytes.
-    PadTo(usize),
+    PadTo(#[serde(deserialize_with = "limit::byte_count")] usize),
     /// Sets what a JSON pointer names to some JSON text. A last step of `-` appends to an array.
     Set(String, Bytes),
     /// Copies what the first pointer names to the second.

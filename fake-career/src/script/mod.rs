@@ -3,6 +3,7 @@
 mod action;
 mod bytes;
 mod edit;
+pub mod limit;
 
 use std::{
     collections::BTreeMap,
@@ -27,7 +28,7 @@ pub struct Script {
     pub name: String,
     /// What it pretends to be.
     pub role: Role,
-    /// The release that it plays: a known version or a release file. The default is the default one.
+    /// The release that it imitates: a known version or a release file. Without it, the default release.
     pub release: Option<String>,
     /// A real Core to take the honest answer from.
     pub real_core: Option<PathBuf>,
@@ -63,10 +64,10 @@ pub enum Role {
     },
 }
 
-/// What to do, by trigger.
+/// The actions that a fake carries out, by trigger.
 ///
-/// A trigger is an operation's id, `schema.bundle:SCHEMA_ID`, or `*` for any run. `#N` after it
-/// means only the Nth such run. The most specific trigger wins.
+/// A trigger is an operation's id, `schema.bundle:SCHEMA_ID`, `npm`, or `*` for any run. `#N`
+/// after it means only the Nth such run. The most specific trigger wins.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(transparent)]
 pub struct Faults(pub BTreeMap<String, Vec<Action>>);
@@ -75,6 +76,11 @@ impl Faults {
     /// Faults with one trigger.
     pub fn on(trigger: &str, actions: impl Into<Vec<Action>>) -> Self {
         Self::default().and(trigger, actions)
+    }
+
+    /// Whether there is no trigger.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
     }
 
     /// These faults and one more trigger.

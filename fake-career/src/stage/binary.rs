@@ -1,5 +1,5 @@
 use std::{
-    fs::{self, File},
+    fs::File,
     io,
     path::{Path, PathBuf},
 };
@@ -38,14 +38,8 @@ impl FakeBinary {
         File::open(path)?.lock_shared()
     }
 
-    /// macOS now and then kills a program that is started through a new hard link
-    /// (rust-lang/cargo#10060). A copy there is a clone, which shares the bytes just as well.
     pub(super) fn link(&self, path: &Path) -> io::Result<()> {
-        if cfg!(target_os = "macos") {
-            fs::copy(&self.0, path).map(drop)
-        } else {
-            fs::hard_link(&self.0, path)
-        }
+        os::link_executable(&self.0, path)
     }
 
     pub(super) fn duplicate(&self, path: &Path) -> io::Result<()> {

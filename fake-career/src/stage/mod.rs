@@ -1,4 +1,4 @@
-//! Setting fakes up on disk.
+//! A [`Stage`] is a folder of fakes on disk.
 
 mod binary;
 mod launcher;
@@ -28,7 +28,7 @@ pub struct Stage {
     release: Release,
     /// What every script starts from.
     pub template: Script,
-    /// Dropped last, once nothing runs from it.
+    /// The temporary folder. It is the last field, so it is removed once nothing runs from it.
     folder: Option<TempDir>,
 }
 
@@ -60,7 +60,7 @@ impl Stage {
         Ok(Self { root, binary, journal, release: DEFAULT.clone(), template, folder: None })
     }
 
-    /// This stage, with the fakes that are installed from now on playing `release`.
+    /// This stage, with the fakes that are installed from now on imitating `release`.
     pub fn with_release(mut self, release: &Release) -> io::Result<Self> {
         let version = release.version.to_string();
         self.template.variables.set("version", &version);

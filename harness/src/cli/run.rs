@@ -80,7 +80,7 @@ impl Run {
         let report =
             run::report::build(&session, &suite, &self.selection, finished, started.elapsed())?;
         let updated =
-            known_failures.map(|(file, it)| (file, it.apply(&report, &session.setting.release)));
+            known_failures.map(|(file, it)| (file, it.apply(&report, &session.config.release)));
         drop(session);
         // Only `--failed` needs this record, and a CI job may have no folder to keep it in.
         let _ = last_failures.map(|record| record.update(&report));
@@ -124,12 +124,12 @@ impl Run {
 }
 
 fn announce(session: &Session, cases: usize) -> Result<()> {
-    let core = if session.setting.real_core.is_some() { "real" } else { "fake" };
+    let core = if session.config.real_core.is_some() { "real" } else { "fake" };
     print(format_args!(
         "Running {} on {} with the {core} Core {}\n",
         count(cases, "case"),
         excerpt(&session.hello.name),
-        session.setting.release.version,
+        session.config.release.version,
     ))?;
     if let Some(newest) = &session.core.fallback_release {
         print(format_args!(

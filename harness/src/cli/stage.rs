@@ -5,7 +5,7 @@ use career_cases::{Body, Case, Suite};
 
 use super::stdout::print;
 use crate::{
-    check::adapter::ByHand,
+    check::adapter::Directions,
     run::{Options, Selection, Session},
 };
 
@@ -26,15 +26,24 @@ impl Stage {
         let Self { case, folder, options } = self;
         let suite = Selection::load(&options.cases)?;
         let case = find(&suite, &case)?;
-        let Body::Adapter(body) = &case.body else {
-            bail!("{} tests Core itself, and only an adapter case has a world to stage", case.id);
+        let body = match &case.body {
+            Body::Adapter(body) => body,
+            Body::Sequences(_) => {
+                bail!("{} generates cases; run it, and stage the one that it writes", case.id)
+            }
+            _ => bail!("{} tests Core itself, and only an adapter case has a stage", case.id),
         };
         ensure!(case.applies_here(), "{} is for another operating system", case.id);
         let is_vacant = fs::read_dir(&folder).map_or(true, |mut files| files.next().is_none());
         ensure!(is_vacant, "{} is not empty; remove it, or name a new folder", folder.display());
 
         let session = Session::open(options, &suite, super::interruption()?)?;
-        let staged = ByHand::stage(case, body, &session, &folder);
+        let staged = crate::run::runtime()?.block_on(Directions::stage(
+            case,
+            body,
+            &session.config,
+            &folder,
+        ));
         print(staged.with_context(|| format!("cannot stage in {}", folder.display()))?)?;
         Ok(ExitCode::SUCCESS)
     }

@@ -94,6 +94,9 @@ fn describe(check: Check) -> &'static str {
         Check::Unreached => "The adapter stops before it reaches what the case tests",
         Check::Privacy => "Something private appears where it must not",
         Check::Survivor => "A process outlives its call",
+        Check::Leak => "A call leaves a zombie or an open descriptor behind",
+        Check::Late => "A stopped call is answered too late",
+        Check::Sequence => "A generated sequence of calls goes wrong",
         Check::KnownFailure => "A known failure is out of date",
         Check::Core => "Core or its package gives a wrong answer",
     }

@@ -74,6 +74,12 @@ pub enum Check {
     Privacy,
     /// A process outlived its call.
     Survivor,
+    /// A zombie or a descriptor was left behind.
+    Leak,
+    /// A call was answered too late, in each of several tries.
+    Late,
+    /// A generated sequence failed.
+    Sequence,
     /// A known failure did not fail as it is on record.
     KnownFailure,
     /// Core or its package gave a wrong answer.

@@ -1,6 +1,7 @@
 //! All that differs between Unix and Windows. `unix.rs` and `windows.rs` export the same names.
 
 mod machine;
+pub(crate) mod stage;
 #[cfg(unix)]
 mod unix;
 #[cfg(windows)]
@@ -13,6 +14,5 @@ use self::windows as system;
 
 pub(crate) use machine::{Machine, machine};
 pub(crate) use system::{
-    HAS_SIGTERM, allow_many_open_files, is_in_use, is_private, mode, most_open_files, set_mode,
-    symlink,
+    HAS_SIGTERM, allow_many_open_files, is_in_use, mode, most_open_files, set_mode, symlink,
 };

@@ -38,8 +38,3 @@ pub(crate) fn mode(file: &Metadata) -> Option<u32> {
 pub(crate) fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
     fs::set_permissions(path, Permissions::from_mode(mode))
 }
-
-/// Whether only its owner can enter `folder`.
-pub(crate) fn is_private(folder: &Path, _home: &Path) -> bool {
-    folder.metadata().is_ok_and(|folder| folder.mode() & 0o077 == 0)
-}

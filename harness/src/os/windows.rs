@@ -30,8 +30,3 @@ pub(crate) fn is_in_use(error: &io::Error) -> bool {
     let code = error.raw_os_error().map(i32::cast_unsigned);
     matches!(code, Some(ERROR_ACCESS_DENIED | ERROR_SHARING_VIOLATION | ERROR_USER_MAPPED_FILE))
 }
-
-/// All that is in a user's profile inherits an access list that keeps other users out.
-pub(crate) fn is_private(folder: &Path, home: &Path) -> bool {
-    folder.starts_with(home)
-}

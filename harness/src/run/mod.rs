@@ -17,11 +17,6 @@ pub(crate) use selection::Selection;
 pub(crate) use session::Session;
 pub(crate) use worker::Worker;
 
-/// Raised where a case turns out not to apply to this machine. The text says why.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub(crate) struct NotApplicable(pub(crate) String);
-
 /// A runtime for the calling thread.
 pub(crate) fn runtime() -> std::io::Result<tokio::runtime::Runtime> {
     tokio::runtime::Builder::new_current_thread().enable_all().build()

@@ -3,7 +3,11 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use career_adapter::MirrorArgs;
 
-use crate::{check::core::Generation, subject::core::CoreChoice, text::quoted};
+use crate::{
+    check::core::Generation,
+    subject::{core::CoreChoice, driver::CommandLine},
+    text::quoted,
+};
 
 /// What is tested, and how it is judged.
 #[derive(Clone, Debug, clap::Args)]
@@ -14,7 +18,7 @@ pub(crate) struct Options {
     pub(crate) core: CoreChoice,
     /// The driver of the adapter to test [default: the Rust adapter's]
     #[arg(long, value_name = "'COMMAND ARGS'")]
-    pub(crate) adapter: Option<String>,
+    pub(crate) adapter: Option<CommandLine>,
     /// The release to hold them to [default: what the Core or the driver reports]
     #[arg(long, value_name = "VERSION|FILE")]
     pub(crate) release: Option<String>,
@@ -57,7 +61,7 @@ impl Options {
     pub(crate) fn subject_arguments(&self) -> Vec<String> {
         flags([
             ("--core", (self.core != CoreChoice::Fake).then(|| self.core.to_string())),
-            ("--adapter", self.adapter.clone()),
+            ("--adapter", self.adapter.as_ref().map(CommandLine::to_string)),
         ])
     }
 

@@ -44,9 +44,9 @@ pub(crate) fn build(
         emulator: host.emulator.clone(),
         build: host.build_key().to_owned(),
         harness: env!("CARGO_PKG_VERSION").to_owned(),
-        release: session.setting.release.version.to_string(),
-        release_targets: session.setting.release.targets.clone(),
-        core: Core::identify(session.setting.real_core.as_deref())?,
+        release: session.config.release.version.to_string(),
+        release_targets: session.config.release.targets.clone(),
+        core: Core::identify(session.config.real_core.as_deref())?,
         strict,
         suite: suite.digest(),
         adapter: Adapter {

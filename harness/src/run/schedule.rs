@@ -9,7 +9,7 @@ use std::{
 };
 
 use anyhow::{Context, Result, ensure};
-use career_cases::{Body, Case};
+use career_cases::{Body, Case, adapter::Step};
 use fake_career::Action;
 
 use super::{Session, Worker};
@@ -133,10 +133,12 @@ fn spread_waits<'c>(cases: &[&'c Case]) -> Vec<&'c Case> {
 }
 
 fn waits(case: &Case) -> bool {
-    let Body::Adapter(body) = &case.body else { return case.slow };
-    let mut actions = body.fakes().flat_map(|(_, faults)| faults.0.values().flatten());
+    let Body::Adapter(body) = &case.body else {
+        return case.slow || matches!(case.body, Body::Sequences(_));
+    };
     case.slow
         || body.call.timeout_ms.is_some()
         || body.expect.at_least_ms.is_some()
-        || actions.any(|action| matches!(action, Action::Spawn(_) | Action::IgnoreSigterm))
+        || body.steps().any(|step| matches!(step, Step::Settle | Step::Repeat { .. }))
+        || body.actions().any(|action| matches!(action, Action::Spawn(_) | Action::IgnoreSigterm))
 }

@@ -2,7 +2,6 @@ use std::{
     env,
     path::{Path, PathBuf},
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
-    time::Duration,
 };
 
 use anyhow::{Context, Result, bail, ensure};
@@ -12,7 +11,7 @@ use process_boundary::CancellationToken;
 
 use super::{Options, unknown_names};
 use crate::{
-    check::{adapter::Setting, core::CoreContext},
+    check::{adapter::RunConfig, core::CoreContext},
     host::Host,
     os,
     protocol::Hello,
@@ -23,10 +22,6 @@ use crate::{
     text::excerpt,
 };
 
-/// How long a driver may take to say hello, to read a line or to exit. Many start at once, and
-/// some must compile themselves first.
-const DRIVER_PATIENCE: Duration = Duration::from_secs(20);
-
 /// A driver inherits our limit. With less, its adapter would be blamed for running out.
 const LEAST_OPEN_FILES: u64 = 64;
 
@@ -36,10 +31,9 @@ pub(crate) struct Session {
     pub(crate) core: Core,
     pub(crate) context: CoreContext,
     pub(crate) hello: Hello,
-    pub(crate) setting: Setting,
+    pub(crate) config: RunConfig,
     pub(crate) known_failures: KnownFailures,
     pub(crate) interrupted: CancellationToken,
-    driver: DriverCommand,
     folder: TempFolder,
     names: AtomicUsize,
 }
@@ -68,10 +62,7 @@ impl Session {
         suite: &Suite,
         interrupted: CancellationToken,
     ) -> Result<Self> {
-        let driver = match &options.adapter {
-            Some(line) => DriverCommand::from_words(&DriverCommand::split(line)?)?,
-            None => DriverCommand::built_in()?,
-        };
+        let driver = DriverCommand::find(options.adapter.as_ref())?;
         let folder = TempFolder::new().with_context(|| {
             format!(
                 "cannot make a folder in {}; set TMPDIR to a writable one",
@@ -86,13 +77,13 @@ impl Session {
             time_scale: options.time_scale,
         };
         let mut core = opener.open(&options.core).await?;
-        let mut setting = setting(&options, &core, folder.path())?;
+        let mut config = config(driver, &options, &core, folder.path())?;
 
-        let mut connection = Connection::spawn(&driver, setting.scaled(DRIVER_PATIENCE))?;
-        let hello = connection.greet(setting.start(&folder.path().join("handshake"))?).await?;
+        let mut connection = Connection::spawn(&config.driver, config.driver_wait(), Vec::new())?;
+        let hello = connection.greet(config.start(&folder.path().join("handshake"))?).await?;
         connection.close(true).await.1?;
 
-        let asked = &setting.release.version;
+        let asked = &config.release.version;
         if hello.release != asked.to_string() {
             let is_free = options.release.is_none() && options.core == CoreChoice::Fake;
             let accepted =
@@ -105,7 +96,7 @@ impl Session {
             };
             core =
                 CoreOpener { release: Some(&accepted), ..opener }.open(&CoreChoice::Fake).await?;
-            setting.release = accepted;
+            config.release = accepted;
         }
         let target = Host::here().target_key();
         let known_failures = KnownFailures::load(options.known_failures.as_deref(), &core, target)?;
@@ -115,16 +106,11 @@ impl Session {
             options,
             core,
             hello,
-            setting,
+            config,
             interrupted,
-            driver,
             folder,
             names: AtomicUsize::new(0),
         })
-    }
-
-    pub(crate) fn spawn_driver(&self) -> Result<Connection> {
-        Connection::spawn(&self.driver, self.setting.scaled(DRIVER_PATIENCE))
     }
 
     /// A path in the run's own folder that nothing has used.
@@ -133,14 +119,20 @@ impl Session {
     }
 }
 
-fn setting(options: &Options, core: &Core, folder: &Path) -> Result<Setting> {
+fn config(
+    driver: DriverCommand,
+    options: &Options,
+    core: &Core,
+    folder: &Path,
+) -> Result<RunConfig> {
     let named = options.release.as_deref().map(Path::new).filter(|path| path.is_file());
     let mut release_file = named.map(std::path::absolute).transpose()?;
     if core.fallback_release.is_some() {
         let file = release_file.insert(folder.join("release.json"));
         std::fs::write(file, serde_json::to_vec(&*core.release)?)?;
     }
-    Ok(Setting {
+    Ok(RunConfig {
+        driver,
         release: Release::clone(&core.release),
         release_file,
         real_core: core.real_executable(),

@@ -6,7 +6,7 @@
 use anyhow::{Result, bail};
 use career_cases::{
     Body, Case, Suite,
-    adapter::{Codes, ErrorCode, Step},
+    adapter::{ErrorCode, ErrorCodes},
 };
 use career_matrix::{Operation, Release};
 
@@ -41,16 +41,13 @@ pub(super) fn refuse(suite: &Suite, chosen: Option<&Release>) -> Result<()> {
 fn operations(case: &Case) -> Vec<&Operation> {
     match &case.body {
         Body::Adapter(body) => {
-            let side_calls = body.steps().filter_map(|step| match step {
-                Step::Call(call) | Step::Begin(call) => Some((&call.operation, &call.error)),
-                _ => None,
-            });
-            let is_refused = |codes: &Codes| codes.0.contains(&ErrorCode::InvalidRequest);
+            let side_calls = body.side_calls().map(|call| (&call.operation, &call.error));
+            let is_refused = |codes: &ErrorCodes| codes.0.contains(&ErrorCode::InvalidRequest);
             let calls = side_calls.chain([(&body.call.operation, &body.expect.error)]);
             calls.filter(|(_, codes)| !is_refused(codes)).map(|(operation, _)| operation).collect()
         }
         Body::Core(body) => Vec::from_iter(&body.call.operation),
-        Body::Package(_) => Vec::new(),
+        Body::Sequences(_) | Body::Package(_) => Vec::new(),
     }
 }
 

@@ -52,7 +52,7 @@ impl Worker {
         let stage = Stage::at(&session.fresh_path(), self.binary.clone())?;
         let environment = Environment::of_this_process().allowing(Environment::SYSTEM);
         let fake = Program::new(stage.core(Faults::default())?).arg("--version").env(&environment);
-        let bounds = Bounds::within(session.setting.scaled(FIRST_START));
+        let bounds = Bounds::within(session.config.scaled(FIRST_START));
         fake.spawn()?.run(&[], bounds, &session.interrupted).await;
         let has_run = !stage.journal().processes()?.is_empty();
         ensure!(has_run || session.interrupted.is_cancelled(), "it wrote no journal");
@@ -91,8 +91,15 @@ impl Worker {
         if !case.applies_here() {
             return Err(NotPassed::NotApplicable(CaseResult::OTHER_SYSTEM.to_owned()));
         }
+        let Session { config, hello, options, .. } = session;
+        let context = adapter::Context { config, hello, binary: &self.binary, folder };
         match &case.body {
-            Body::Adapter(body) => adapter::run(case, body, session, &self.binary, folder).await,
+            Body::Adapter(body) => adapter::run(case, body, context).await,
+            Body::Sequences(body) => {
+                let (seed, inputs) = (options.generation.seed, options.generation.inputs.get());
+                let shrinks = !session.known_failures.lists(case);
+                adapter::Search { seed, inputs, shrinks }.run(case, body, context).await
+            }
             Body::Core(_) | Body::Package(_) => {
                 core::run(case, &session.core, &session.context).await
             }

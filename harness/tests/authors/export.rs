@@ -4,14 +4,6 @@ use walkdir::WalkDir;
 
 use crate::common::{Folder, assert_valid};
 
-trials! {
-    the_published_schemas_are_those_exported,
-    cases_are_valid_under_their_schema,
-    editors_accept_every_case_file_and_catch_typos,
-    own_cases_read_alike_however_they_are_saved,
-    a_mistake_in_own_cases_names_its_line,
-}
-
 const REPOSITORY: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/..");
 
 const OWN: &str = r#"[[case]]
@@ -30,6 +22,7 @@ fn exported(folder: &Folder, schema: &str) -> jsonschema::Validator {
     jsonschema::validator_for(&folder.json(schema)).unwrap()
 }
 
+#[test_support::test]
 async fn the_published_schemas_are_those_exported() {
     let (folder, repository) = (Folder::new(), Folder::at(REPOSITORY.as_ref()));
     folder.harness(&["export", "."]).expect(0, "");
@@ -42,6 +35,7 @@ async fn the_published_schemas_are_those_exported() {
     }
 }
 
+#[test_support::test]
 async fn cases_are_valid_under_their_schema() {
     let folder = Folder::new();
     let schema = exported(&folder, "cases.schema.json");
@@ -55,6 +49,7 @@ async fn cases_are_valid_under_their_schema() {
     assert!(!schema.is_valid(&export));
 }
 
+#[test_support::test]
 async fn editors_accept_every_case_file_and_catch_typos() {
     let folder = Folder::new();
     let schema = exported(&folder, "case-file.schema.json");
@@ -76,6 +71,7 @@ async fn editors_accept_every_case_file_and_catch_typos() {
     }
 }
 
+#[test_support::test]
 async fn own_cases_read_alike_however_they_are_saved() {
     let folder = Folder::new();
     folder.write("clean/mine.toml", OWN);
@@ -88,6 +84,7 @@ async fn own_cases_read_alike_however_they_are_saved() {
     folder.harness(&["run", "mine/", "--cases", "windows"]).expect(0, "1 passed");
 }
 
+#[test_support::test]
 async fn a_mistake_in_own_cases_names_its_line() {
     let mistakes = [
         ("FRM-1", "FRM-9", "mine.toml:3: there is no requirement"),
@@ -100,4 +97,20 @@ async fn a_mistake_in_own_cases_names_its_line() {
         folder.write("cases/mine.toml", OWN.replace(right, wrong));
         folder.harness(&["list", "--cases", "cases"]).expect(2, complaint);
     }
+}
+
+/// The fixture does not come from the release file that the adapter and the fake both read.
+#[test_support::test]
+async fn the_published_launcher_manifest_is_accepted() {
+    let manifest = include_str!("../../../fake-career/tests/data/launcher-0.1.1.json");
+    let folder = Folder::new();
+    let case = format!(
+        "[[case]]\nid = 'published'\ncovers = ['LCH-1']\nwhy = 'A test.'\nexpect.operations.local = 1
+        stage.local = {{}}
+        stage.changes = [{{ write = ['app/node_modules/@revazi/career/package.json', '''{manifest}'''] }}]"
+    );
+    folder.write("cases/published.toml", case);
+    folder
+        .harness(&["run", "published", "--cases", "cases", "--release", "0.1.1"])
+        .expect(0, "1 passed");
 }

@@ -7,17 +7,13 @@ use career_conformance::report::Status;
 
 use crate::{common::Folder, driver};
 
-trials! {
-    an_empty_result_passes_no_case,
-    no_fixed_error_passes_a_case,
-    the_verdict_names_missing_features,
-}
-
+#[test_support::test]
 async fn an_empty_result_passes_no_case() {
     assert_none_passes(&driver::always(&driver::result()), &[]);
 }
 
 /// Each code meets only the cases that accept it, since any other fails on its answer alone.
+#[test_support::test]
 async fn no_fixed_error_passes_a_case() {
     let suite = Suite::built_in().unwrap();
     let mut accepting = BTreeMap::<String, Vec<&str>>::new();
@@ -33,6 +29,7 @@ async fn no_fixed_error_passes_a_case() {
     }
 }
 
+#[test_support::test]
 async fn the_verdict_names_missing_features() {
     let plain = driver::saying(&driver::hello(&[]).to_string(), &driver::result().to_string());
     let folder = Folder::new();

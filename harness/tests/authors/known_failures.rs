@@ -6,19 +6,6 @@ use crate::{
     driver,
 };
 
-trials! {
-    a_written_file_excuses_its_failures,
-    a_stale_entry_fails_the_run,
-    only_the_recorded_failure_is_excused_however_often_it_repeats,
-    only_an_entry_for_no_case_is_unmatched,
-    an_entry_holds_only_on_its_targets,
-    writing_keeps_what_the_run_does_not_contradict,
-    a_comment_goes_only_with_its_own_entry,
-    an_entry_may_be_for_an_unknown_host,
-    a_mistake_names_its_line_and_loses_nothing,
-    a_requirement_stays_broken,
-}
-
 const CASE: &str = "request/argv/analyze";
 const OTHER_CASE: &str = "request/argv/job-match";
 const FILE: &str = "known.toml";
@@ -46,6 +33,7 @@ fn edit(folder: &Folder, old: &str, new: &str) {
     folder.write(FILE, folder.read(FILE).replacen(old, new, 1));
 }
 
+#[test_support::test]
 async fn a_written_file_excuses_its_failures() {
     let (folder, ..) = recorded();
     let written = folder.read(FILE);
@@ -65,6 +53,7 @@ async fn a_written_file_excuses_its_failures() {
     }
 }
 
+#[test_support::test]
 async fn a_stale_entry_fails_the_run() {
     let (folder, ..) = recorded();
     let (ran, report) = folder.run(&with(&[CASE.into()], EXCUSING));
@@ -73,6 +62,7 @@ async fn a_stale_entry_fails_the_run() {
     assert!(report.requirements.iter().all(|it| it.standing == Standing::PartlyTested));
 }
 
+#[test_support::test]
 async fn only_the_recorded_failure_is_excused_however_often_it_repeats() {
     let (folder, ..) = recorded();
     folder.run(&with(&failing("cancelled"), EXCUSING)).0.expect(1, "another failure: ");
@@ -83,6 +73,7 @@ async fn only_the_recorded_failure_is_excused_however_often_it_repeats() {
     folder.run(&repeated).0.expect(0, "1 known to fail");
 }
 
+#[test_support::test]
 async fn only_an_entry_for_no_case_is_unmatched() {
     let (folder, ..) = recorded();
     let elsewhere = [OTHER_CASE.into()];
@@ -95,6 +86,7 @@ async fn only_an_entry_for_no_case_is_unmatched() {
     folder.run(&with(&elsewhere, EXCUSING)).0.expect(1, "there is no case request/argv/gone");
 }
 
+#[test_support::test]
 async fn an_entry_holds_only_on_its_targets() {
     let (folder, here, elsewhere) = recorded();
     edit(&folder, "reason", &format!("targets = [{elsewhere:?}]\nreason"));
@@ -104,6 +96,7 @@ async fn an_entry_holds_only_on_its_targets() {
     folder.run(&with(&failing("timeout"), EXCUSING)).0.expect(0, "1 known to fail");
 }
 
+#[test_support::test]
 async fn writing_keeps_what_the_run_does_not_contradict() {
     let (folder, here, elsewhere) = recorded();
     edit(&folder, "reason = \"", "# Ask Ada.\nreason = \"Mine. ");
@@ -129,6 +122,7 @@ async fn writing_keeps_what_the_run_does_not_contradict() {
     folder.run(&with(&failing("cancelled"), EXCUSING)).0.expect(0, "1 known to fail");
 }
 
+#[test_support::test]
 async fn a_comment_goes_only_with_its_own_entry() {
     let (folder, ..) = recorded();
     edit(&folder, "[[failure]]", "# Section.\n \t\n# Own.\n[[failure]]");
@@ -146,12 +140,14 @@ async fn a_comment_goes_only_with_its_own_entry() {
 }
 
 /// It is what a run writes on a host that is none of the targets.
+#[test_support::test]
 async fn an_entry_may_be_for_an_unknown_host() {
     let (folder, here, _) = recorded();
     edit(&folder, "reason", &format!("targets = ['unknown', {here:?}]\nreason"));
     folder.run(&with(&failing("timeout"), EXCUSING)).0.expect(0, "1 known to fail");
 }
 
+#[test_support::test]
 async fn a_mistake_names_its_line_and_loses_nothing() {
     let (folder, ..) = recorded();
     let good = folder.read(FILE);
@@ -175,6 +171,7 @@ async fn a_mistake_names_its_line_and_loses_nothing() {
     folder.harness(&[&["run", CASE], &EXCUSING[..]].concat()).expect(2, "already has an entry");
 }
 
+#[test_support::test]
 async fn a_requirement_stays_broken() {
     let (folder, ..) = recorded();
     let run = failing("timeout");

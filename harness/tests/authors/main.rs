@@ -1,8 +1,5 @@
 //! The harness as the author of an adapter meets it. This executable is also their [`driver`].
 
-#[macro_use]
-extern crate fake_career;
-
 #[path = "../common/mod.rs"]
 mod common;
 mod driver;
@@ -10,6 +7,7 @@ mod export;
 mod idle_driver;
 mod known_failures;
 mod protocol;
+mod sequences;
 mod sloppy_driver;
 mod stage;
 mod trouble;
@@ -17,23 +15,13 @@ mod trouble;
 use std::process::ExitCode;
 
 use career_conformance::report::Report;
-use libtest_mimic::Arguments;
 
 use crate::common::{Folder, Ran};
 
 fn main() -> ExitCode {
     driver::serve_if_asked();
     sloppy_driver::serve_if_asked();
-    let modules = [
-        export::trials(),
-        idle_driver::trials(),
-        known_failures::trials(),
-        protocol::trials(),
-        sloppy_driver::trials(),
-        stage::trials(),
-        trouble::trials(),
-    ];
-    libtest_mimic::run(&Arguments::from_args(), modules.into_iter().flatten().collect()).exit_code()
+    test_support::run_tests()
 }
 
 impl Folder {

@@ -6,11 +6,7 @@ use crate::{
     driver, stage,
 };
 
-trials! {
-    real_messages_are_valid_under_the_schema,
-    a_mistake_names_its_line_and_member,
-}
-
+#[test_support::test]
 async fn real_messages_are_valid_under_the_schema() {
     let schema = jsonschema::validator_for(protocol::schema().as_value()).unwrap();
     let cases = [
@@ -31,6 +27,7 @@ async fn real_messages_are_valid_under_the_schema() {
     assert!(!schema.is_valid(&json!({ "type": "result", "id": 1, "json": {} })));
 }
 
+#[test_support::test]
 async fn a_mistake_names_its_line_and_member() {
     let with = |message: &Value, pointer: &str, value: Value| {
         let mut message = message.clone();

@@ -14,10 +14,6 @@ use serde_json::{Value, json};
 
 use crate::{common::Folder, driver};
 
-trials! {
-    each_flaw_is_found_under_its_requirement,
-}
-
 const FLAG: &str = "--as-sloppy-driver";
 
 pub(crate) fn with(flaw: &str) -> String {
@@ -70,6 +66,8 @@ fn answer(world: &Start, call: &Invoke, flaw: &str) -> Value {
         "document-in-error" => return refusal(document.into()),
         "path-in-error" => return refusal(json!([world.cwd])),
         "document-in-log" => eprintln!("{document}"),
+        "document-late-in-log" => eprintln!("{}{document}", "\n".repeat(2 << 20)),
+        "path-in-log" => eprintln!("{}", world.cwd.display()),
         "document-in-file" => fs::write(world.cwd.join("last-request"), &document).unwrap(),
         "document-in-arguments" => drop(core(&["operations", &document], "")),
         "document-to-probe" => drop(core(&["operations"], &document)),
@@ -87,6 +85,7 @@ fn answer(world: &Start, call: &Invoke, flaw: &str) -> Value {
     json!({ "type": "result", "id": call.id, "json": json })
 }
 
+#[test_support::test]
 async fn each_flaw_is_found_under_its_requirement() {
     const PLAIN: &str = "request/argv/analyze";
     Folder::new().harness(&["run", PLAIN, "--adapter", &with("none")]).expect(0, "1 passed");
@@ -94,6 +93,8 @@ async fn each_flaw_is_found_under_its_requirement() {
         ("document-in-error", PLAIN, "PRV-1", "one that holds the private input"),
         ("path-in-error", PLAIN, "PRV-1", "one that holds a path"),
         ("document-in-log", PLAIN, "PRV-1", "the private input"),
+        ("document-late-in-log", PLAIN, "PRV-1", "the private input"),
+        ("path-in-log", PLAIN, "PRV-1", "a path"),
         ("document-in-file", PLAIN, "PRV-2", "last-request"),
         ("document-in-arguments", PLAIN, "PRV-2", "in the arguments of explicit"),
         ("document-in-environment", PLAIN, "PRV-2", "in the environment of explicit"),

@@ -2,13 +2,6 @@ use std::{env::consts::EXE_SUFFIX, fs::File, process::Command};
 
 use crate::common::{Folder, HARNESS};
 
-trials! {
-    the_directions_reproduce_the_fault,
-    steps_are_listed_in_order,
-    a_later_core_is_made_ready,
-    a_folder_in_use_is_left_alone,
-}
-
 /// What the Rust adapter's driver says to the messages of the stage in `world`.
 pub(crate) fn play(folder: &Folder) -> String {
     let messages = File::open(folder.path("world/messages.jsonl")).unwrap();
@@ -16,6 +9,7 @@ pub(crate) fn play(folder: &Folder) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
+#[test_support::test]
 async fn the_directions_reproduce_the_fault() {
     // Any command that is printed must survive this name.
     let (folder, awkward) = (Folder::new(), "Zoë's $HOME");
@@ -35,6 +29,7 @@ async fn the_directions_reproduce_the_fault() {
     }
 }
 
+#[test_support::test]
 async fn steps_are_listed_in_order() {
     let ran = Folder::new().harness(&["stage", "timeout/cancel/waiting-child", "world"]);
     ran.expect(
@@ -50,6 +45,7 @@ async fn steps_are_listed_in_order() {
     );
 }
 
+#[test_support::test]
 async fn a_later_core_is_made_ready() {
     let folder = Folder::new();
     let ran = folder.harness(&["stage", "resolver/changed/replaced-by-an-impostor", "world"]);
@@ -58,6 +54,7 @@ async fn a_later_core_is_made_ready() {
     assert_eq!(Command::new(impostor).arg("operations").output().unwrap().status.code(), Some(1));
 }
 
+#[test_support::test]
 async fn a_folder_in_use_is_left_alone() {
     let folder = Folder::new();
     folder.write("world/input.json", "mine");

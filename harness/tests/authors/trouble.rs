@@ -10,20 +10,6 @@ use crate::{
     sloppy_driver::with,
 };
 
-trials! {
-    what_is_missing_is_named,
-    a_crash_is_shown_with_the_drivers_last_words,
-    an_unusable_temp_folder_is_named,
-    #[cfg(unix)]
-    few_descriptors_mean_fewer_jobs_or_are_named,
-    a_closed_stdout_does_not_change_the_verdict,
-    #[cfg(unix)]
-    ctrl_c_ends_every_process,
-    ; ignored:
-    // It takes half a minute.
-    a_hang_is_waited_out_and_named,
-}
-
 /// `run`, with a temp folder of its own.
 fn command(temp: &Folder, arguments: &[&str]) -> Command {
     let mut command = Command::new(HARNESS);
@@ -47,6 +33,7 @@ fn run(arguments: &[&str]) -> Ran {
     ran
 }
 
+#[test_support::test]
 async fn what_is_missing_is_named() {
     run(&["--core", "no/such/career"]).expect(2, "no/such/career");
     run(&["--adapter", "no-such-driver"]).expect(2, "\"no-such-driver\" is not on PATH");
@@ -56,18 +43,22 @@ async fn what_is_missing_is_named() {
     run(&["timeout/default"]).expect(2, "add --slow");
 }
 
+#[test_support::test]
 async fn a_crash_is_shown_with_the_drivers_last_words() {
     run(&["--adapter", &with("crashes-at-once")]).expect(2, "out of cheese");
     run(&["request/argv/analyze", "--adapter", &with("crashes")]).expect(1, "out of cheese");
     run(&["--adapter", &with("crashes")]).expect(2, "the driver failed in each of its first");
 }
 
+#[test_support::test]
+#[ignore = "takes half a minute"]
 async fn a_hang_is_waited_out_and_named() {
     run(&["--adapter", &with("hangs-at-once")]).expect(2, "did not say `hello` within");
     run(&["probe/timeout/catalog", "--strict", "--adapter", &with("hangs")])
         .expect(1, "no answer after");
 }
 
+#[test_support::test]
 async fn an_unusable_temp_folder_is_named() {
     let temp = Folder::new();
     temp.write("file", "");
@@ -77,6 +68,7 @@ async fn an_unusable_temp_folder_is_named() {
 }
 
 #[cfg(unix)]
+#[test_support::test]
 async fn few_descriptors_mean_fewer_jobs_or_are_named() {
     let limited = |files: u32, options: &str| {
         let script = format!("ulimit -n {files} && exec \"$0\" run utf8/ {options}");
@@ -87,6 +79,7 @@ async fn few_descriptors_mean_fewer_jobs_or_are_named() {
     limited(64, "--jobs 32").expect(2, "Too many open files");
 }
 
+#[test_support::test]
 async fn a_closed_stdout_does_not_change_the_verdict() {
     let temp = Folder::new();
     let mut harness = command(&temp, &["utf8/valid/"]).spawn().unwrap();
@@ -96,6 +89,7 @@ async fn a_closed_stdout_does_not_change_the_verdict() {
 }
 
 #[cfg(unix)]
+#[test_support::test]
 async fn ctrl_c_ends_every_process() {
     use std::{
         fs::File,
@@ -128,4 +122,14 @@ async fn ctrl_c_ends_every_process() {
     Ran::from(harness.wait_with_output().unwrap()).expect(2, "interrupted after 0 of 1 cases");
     assert!(locks.iter().all(|lock| lock.try_lock_shared().is_ok()));
     assert_is_empty(&temp);
+}
+
+#[cfg(unix)]
+#[test_support::test]
+async fn a_temp_folder_that_path_cannot_name_fails_no_adapter() {
+    let temp = Folder::new();
+    temp.write("12:30/file", "");
+    let mut command = command(&temp, &["resolver/order/"]);
+    Ran::of(command.env("TMPDIR", temp.path("12:30"))).expect(0, "PASS");
+    temp.harness(&["stage", "resolver/order/path-alone", "a:b"]).expect(2, "entry of PATH");
 }

@@ -1,25 +1,36 @@
-//! Running one adapter case: build its [`scene`], [`play`] its steps through a driver, and
-//! [`judge`] the record.
+//! Running one adapter case.
+//!
+//! ```text
+//! case --> stage (files on disk) --> plan (a list of instructions) --> runner --> observation --> judge
+//!                                      +--> directions, for `career-conformance stage`
+//! ```
+//!
+//! Only the stage and the runner touch the disk or a process. The plan and the judge are pure.
 
-mod by_hand;
-mod change;
+mod config;
+mod directions;
 mod judge;
-mod play;
-mod record;
-mod scene;
-mod setting;
+mod leftovers;
+mod observation;
+mod plan;
+mod runner;
+mod sequence;
+mod stage;
 mod timeline;
 
-use std::path::Path;
+use std::{collections::BTreeSet, path::Path};
 
-use career_cases::{CANARY, Case, adapter::AdapterCase};
+use career_cases::{
+    CANARY, Case,
+    adapter::{AdapterCase, Feature},
+};
 use fake_career::FakeBinary;
 
-use self::play::Player;
-pub(crate) use self::{by_hand::ByHand, scene::Scene, setting::Setting};
+pub(crate) use self::{config::RunConfig, directions::Directions, sequence::Search};
+use self::{runner::Runner, stage::StagedCase};
 use crate::{
-    model::{NotPassed, Outcome},
-    run::{NotApplicable, Session},
+    model::{Check, NotPassed, Outcome},
+    protocol::Hello,
 };
 
 /// The text of an environment value or a child's raw output, which no error may repeat.
@@ -27,26 +38,43 @@ const SECRET: &str = "secret-83a6e2d94c";
 /// A registry that a caller's settings try to bring in. Nothing listens there, or connects to it.
 const DECOY: &str = "http://127.0.0.1:9/decoy/";
 
-pub(crate) async fn run(
-    case: &Case,
-    body: &AdapterCase,
-    session: &Session,
-    binary: &FakeBinary,
-    folder: &Path,
-) -> Outcome {
-    let lacking: Vec<_> = body.needs().into_iter().filter(|it| !session.hello.has(*it)).collect();
-    if !lacking.is_empty() {
-        return Err(NotPassed::Unsupported(lacking));
-    }
-    let scene = Scene::build(body, case.slow, &session.setting, binary.clone(), folder);
-    let record = match scene {
-        Ok(scene) => Player::new(case, body, scene, session).play().await,
-        Err(error) => Err(error),
-    };
-    match record {
-        Ok(record) => judge::judge(case, body, &record),
-        Err(error) => {
-            Err(error.downcast().map(|NotApplicable(why)| NotPassed::NotApplicable(why))?)
+/// Load only ever adds time, so an adapter is late only if it is late this many times in a row.
+const TRIES_WHEN_LATE: usize = 3;
+
+/// All that one adapter case needs from its run.
+#[derive(Clone, Copy)]
+pub(crate) struct Context<'a> {
+    pub(crate) config: &'a RunConfig,
+    /// What the driver said of its adapter at the start of the run.
+    pub(crate) hello: &'a Hello,
+    /// A copy of the fake that no other case is using.
+    pub(crate) binary: &'a FakeBinary,
+    /// A path that nothing has used, for the case's files.
+    pub(crate) folder: &'a Path,
+}
+
+/// Stages, runs and judges one case.
+pub(crate) async fn run(case: &Case, body: &AdapterCase, context: Context<'_>) -> Outcome {
+    require_features(&body.needs(), context.hello)?;
+    let is_late = |outcome: &Outcome| matches!(outcome, Err(NotPassed::Failed { findings, .. }) if findings.iter().any(|it| it.check == Check::Late));
+    let mut outcome = run_once(case, body, context).await;
+    for attempt in 2..=TRIES_WHEN_LATE {
+        if is_late(&outcome) {
+            let folder = &context.folder.join(format!("try-{attempt}"));
+            outcome = run_once(case, body, Context { folder, ..context }).await;
         }
     }
+    outcome
+}
+
+async fn run_once(case: &Case, body: &AdapterCase, context: Context<'_>) -> Outcome {
+    let Context { config, binary, folder, .. } = context;
+    let stage = StagedCase::build(body, case.slow, config, binary.clone(), folder).await?;
+    let observation = Runner::new(case, body, stage, config).run().await?;
+    judge::judge(case, body, &observation)
+}
+
+fn require_features(needed: &BTreeSet<Feature>, hello: &Hello) -> Outcome {
+    let lacking = Vec::from_iter(needed.iter().copied().filter(|it| !hello.has(*it)));
+    if lacking.is_empty() { Ok(()) } else { Err(NotPassed::Unsupported(lacking)) }
 }

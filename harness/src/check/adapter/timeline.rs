@@ -1,43 +1,42 @@
-//! The journal and the harness's own steps as one story, for a case that failed.
+//! The journal and the harness's own steps as one list, which a failure shows.
 
-use std::{collections::HashMap, time::UNIX_EPOCH};
+use std::{
+    collections::HashMap,
+    time::{SystemTime, UNIX_EPOCH},
+};
 
-use anyhow::Result;
 use fake_career::journal::{Entry, Event, Kind, Start};
 
-use super::record::Record;
 use crate::{model::Moment, text::excerpt};
 
 /// An adapter that spawns in a loop should not swell the report.
 const MAX_MOMENTS: usize = 200;
 
-pub(super) fn timeline(record: &Record) -> Result<Vec<Moment>> {
+/// `notes` are what the harness did, and `entries` what the fakes did.
+pub(super) fn timeline(notes: &[(SystemTime, String)], entries: &[Entry]) -> Vec<Moment> {
+    let micros =
+        |at: &SystemTime| at.duration_since(UNIX_EPOCH).unwrap_or_default().as_micros() as u64;
+    let mut moments = Vec::from_iter(
+        notes.iter().map(|(at, what)| (micros(at), "harness".to_owned(), what.clone())),
+    );
     let mut names = HashMap::new();
-    let mut moments = Vec::new();
-    for (at, what) in &record.notes {
-        moments.push((
-            at.duration_since(UNIX_EPOCH)?.as_micros() as u64,
-            "harness".to_owned(),
-            what.clone(),
-        ));
-    }
-    for Entry { process, at, event } in record.scene.stage.journal().entries()? {
-        if let Event::Start(Start { name, .. }) = &event {
-            names.insert(process.clone(), format!("{name}#{}", names.len() + 1));
+    for Entry { process, at, event } in entries {
+        if let Event::Start(Start { name, .. }) = event {
+            names.insert(process, format!("{name}#{}", names.len() + 1));
         }
-        moments.push((at, names.get(&process).cloned().unwrap_or_default(), describe(&event)));
+        moments.push((*at, names.get(process).cloned().unwrap_or_default(), describe(event)));
     }
     moments.sort_by_key(|(at, ..)| *at);
     let first = moments.first().map_or(0, |(at, ..)| *at);
     let moments = moments.into_iter().take(MAX_MOMENTS);
-    Ok(moments
+    moments
         .map(|(at, who, what)| Moment {
             at_ms: (at - first) / 1000,
             who,
             what: excerpt(&what),
             routine: false,
         })
-        .collect())
+        .collect()
 }
 
 fn describe(event: &Event) -> String {

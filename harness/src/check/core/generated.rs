@@ -18,10 +18,10 @@ const SHRINK_STEPS: usize = 300;
 /// Which inputs to generate for each operation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::Args)]
 pub(crate) struct Generation {
-    /// The seed of the inputs that the core/generated cases make
+    /// The seed of the inputs that the core/generated cases make, and of the sequence cases
     #[arg(long, value_name = "N", default_value_t = Self::default().seed)]
     pub seed: u64,
-    /// How many inputs they make for each operation
+    /// How many inputs they make for each operation. A sequence counts as eight
     #[arg(long, value_name = "N", default_value_t = Self::default().inputs)]
     pub inputs: NonZero<u32>,
 }

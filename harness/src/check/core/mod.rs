@@ -36,7 +36,9 @@ pub(crate) async fn run(case: &Case, core: &Core, context: &CoreContext) -> Outc
     let mut outcome = match &case.body {
         Body::Core(body) => judge(&core.scripted_for(body)?, body, own, context).await,
         Body::Package(body) => package::judge(core, &body.check).await,
-        Body::Adapter(_) => Err(NotPassed::NotApplicable("it is a case for an adapter".into())),
+        Body::Adapter(_) | Body::Sequences(_) => {
+            Err(NotPassed::NotApplicable("it is a case for an adapter".into()))
+        }
     };
     if let Err(NotPassed::Failed { findings, .. }) = &mut outcome {
         for finding in findings.iter_mut().filter(|it| it.requirement == Some(own.to_string())) {

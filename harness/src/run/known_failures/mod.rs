@@ -60,6 +60,11 @@ impl KnownFailures {
         })
     }
 
+    /// Whether the file has an entry for `case`, on any target.
+    pub(crate) fn lists(&self, case: &career_cases::Case) -> bool {
+        self.entries.contains_key(&*case.id)
+    }
+
     /// Excuses `result` if it is on record, and fails it if its record is wrong.
     pub(crate) fn apply(&self, mut result: CaseResult) -> CaseResult {
         if !result.has_run() {

@@ -17,7 +17,7 @@ use crate::protocol::{self, Feature, FromDriver, Hello, Invoke, Mode, Start, ToD
 /// An answer that borrows the adapter's own types, so that what is certified is how they serialise.
 #[derive(Serialize)]
 #[serde(tag = "type", rename_all = "lowercase")]
-enum Answer<'a> {
+enum AnswerLine<'a> {
     Result { id: u64, json: &'a str },
     Error { id: u64, error: &'a Error },
 }
@@ -56,7 +56,7 @@ pub(crate) async fn serve() -> Result<()> {
     calls.join_all().await.into_iter().try_for_each(|answered| answered.map(drop))
 }
 
-/// A thread of its own, since a read of stdin cannot be cancelled and would hold up the runtime's end.
+/// Reads on a thread of its own, since a read of stdin cannot be cancelled and would hold up the runtime's end.
 fn read_messages() -> mpsc::Receiver<Result<ToDriver>> {
     let (sender, messages) = mpsc::channel(8);
     thread::spawn(move || {
@@ -103,8 +103,8 @@ fn greet(start: Start) -> Result<Career> {
 async fn answer(career: Career, invoke: Invoke, cancel: CancellationToken) -> Result<u64> {
     let id = invoke.id;
     match &call(&career, invoke, cancel).await {
-        Ok(output) => say(&Answer::Result { id, json: output.as_str() })?,
-        Err(error) => say(&Answer::Error { id, error })?,
+        Ok(output) => say(&AnswerLine::Result { id, json: output.as_str() })?,
+        Err(error) => say(&AnswerLine::Error { id, error })?,
     }
     Ok(id)
 }

@@ -1,63 +1,71 @@
+//! A [`Connection`] is the harness's end of the protocol with one running driver.
+
 use std::{
     collections::{BTreeMap, BTreeSet},
     time::Duration,
 };
 
 use anyhow::Context;
-use process_boundary::{Pipes, Tree};
-use tokio::{
-    io::{self, AsyncReadExt, AsyncWriteExt},
-    process::{ChildStderr, ChildStdin},
-    sync::mpsc,
-    task::JoinHandle,
+use process_boundary::{
+    Pipes, Tree,
     time::{Instant, timeout, timeout_at},
+};
+use tokio::{
+    io::{AsyncReadExt, AsyncWriteExt},
+    process::{ChildStderr, ChildStdin},
+    sync::{mpsc, watch},
 };
 
 use super::{
     DriverCommand, DriverFault,
     reader::{Line, read_messages},
+    stderr::StderrLog,
 };
-use crate::{
-    protocol::{self, AdapterError, Failure, FromDriver, Hello, Start, Success, ToDriver},
-    text::excerpt,
-};
+use crate::protocol::{self, AdapterError, Failure, FromDriver, Hello, Start, Success, ToDriver};
 
-const KEPT_STDERR_BYTES: u64 = 1 << 20;
-
-/// How long a driver that has stopped talking gets to finish dying, so that we can say how it did.
-const LAST_WORDS: Duration = Duration::from_secs(1);
+/// How long a driver that has closed its stdout gets to exit, so that we can say how it ended.
+const EXIT_WAIT: Duration = Duration::from_secs(1);
+/// How long a driver that must be stopped gets between SIGTERM and SIGKILL.
+const GRACE: Duration = Duration::from_millis(250);
 
 /// What a call gave: Core's JSON, or the adapter's error.
-pub(crate) type Answer = Result<String, AdapterError>;
+pub(crate) type CallAnswer = Result<String, AdapterError>;
 
 /// One running driver. Dropping it kills the driver.
 pub(crate) struct Connection {
     tree: Tree,
     stdin: Option<ChildStdin>,
     messages: mpsc::Receiver<Line>,
-    stderr: Option<JoinHandle<Vec<u8>>>,
-    patience: Duration,
+    stderr: watch::Receiver<StderrLog>,
+    wait: Duration,
     open: BTreeSet<u64>,
-    answers: BTreeMap<u64, Answer>,
+    answers: BTreeMap<u64, CallAnswer>,
 }
 
 impl Connection {
-    /// Starts a driver. `patience` is how long it may take to read a line, say hello or exit.
-    pub(crate) fn spawn(command: &DriverCommand, patience: Duration) -> anyhow::Result<Self> {
+    /// Starts a driver, which may take as long as `wait` to read a line, say hello or exit. All of
+    /// its stderr is searched for the `private` texts.
+    pub(crate) fn spawn(
+        command: &DriverCommand,
+        wait: Duration,
+        private: Vec<String>,
+    ) -> anyhow::Result<Self> {
         let child = command.program().spawn();
         let child = child
             .with_context(|| format!("cannot start the driver {}", command.path().display()))?;
-        let (tree, Pipes { stdin, stdout, stderr }) = child.into_parts();
+        let (tree, Pipes { stdin, stdout, stderr: pipe }) = child.into_parts();
         let (sender, messages) = mpsc::channel(8);
         tokio::spawn(read_messages(stdout, sender));
-        let stderr = Some(tokio::spawn(keep_start(stderr)));
+        let (log, stderr) = watch::channel(StderrLog::watching_for(private));
+        tokio::spawn(read_stderr(pipe, log));
         let (open, answers) = Default::default();
-        Ok(Self { tree, stdin: Some(stdin), messages, stderr, patience, open, answers })
+        Ok(Self { tree, stdin: Some(stdin), messages, stderr, wait, open, answers })
     }
 
+    /// Sends `start`, and waits for the driver's `hello`.
     pub(crate) async fn greet(&mut self, start: Start) -> Result<Hello, DriverFault> {
         self.send(&ToDriver::Start(start)).await?;
-        let fault = match timeout(self.patience, self.receive()).await {
+        let fault = match timeout(self.wait, self.receive()).await {
             Ok(line) => match line? {
                 (_, FromDriver::Hello(hello)) if hello.protocol == protocol::VERSION => {
                     return Ok(hello);
@@ -72,7 +80,7 @@ impl Connection {
             },
             Err(_) => format!(
                 "the driver did not say `hello` within {:.0?}; does it flush each line?",
-                self.patience
+                self.wait
             ),
         };
         Err(DriverFault(fault))
@@ -87,10 +95,10 @@ impl Connection {
         line.push(b'\n');
         let Some(stdin) = &mut self.stdin else { return Ok(()) };
         let write = async { stdin.write_all(&line).await.and(stdin.flush().await) };
-        // A write that fails is no news by itself: what the driver printed, or how it died, is.
+        // A failed write is not reported, since what the driver printed or how it ended says more.
         let stuck =
-            |_| DriverFault(format!("the driver did not read its stdin for {:.0?}", self.patience));
-        timeout(self.patience, write).await.map(drop).map_err(stuck)
+            |_| DriverFault(format!("the driver did not read its stdin for {:.0?}", self.wait));
+        timeout(self.wait, write).await.map(drop).map_err(stuck)
     }
 
     /// Whether the call has been answered, waiting no longer than `deadline`.
@@ -101,43 +109,45 @@ impl Connection {
     ) -> Result<bool, DriverFault> {
         while self.open.contains(&id) {
             match timeout_at(deadline, self.messages.recv()).await {
-                Ok(Some(line)) => self.file(line?)?,
-                Ok(None) => return Err(self.obituary().await),
+                Ok(Some(line)) => self.store(line?)?,
+                Ok(None) => return Err(self.describe_exit().await),
                 Err(_) => return Ok(false),
             }
         }
         Ok(true)
     }
 
-    pub(crate) fn take_answer(&mut self, id: u64) -> Option<Answer> {
+    pub(crate) fn take_answer(&mut self, id: u64) -> Option<CallAnswer> {
         self.answers.remove(&id)
     }
 
-    /// Ends the conversation. With `politely`, the driver must exit by itself and say no more.
+    /// Ends the driver. With `politely`, it must exit by itself and say no more.
     ///
-    /// Returns its stderr.
-    pub(crate) async fn close(mut self, politely: bool) -> (String, Result<(), DriverFault>) {
+    /// Returns the private texts that it wrote to its stderr.
+    pub(crate) async fn close(
+        mut self,
+        politely: bool,
+    ) -> (BTreeSet<String>, Result<(), DriverFault>) {
         self.stdin = None;
-        let mut parting = Ok(());
-        if politely && timeout(self.patience, self.tree.wait()).await.is_err() {
-            parting =
-                Err(DriverFault("the driver did not exit at the end of its stdin".to_owned()));
+        let mut closed = Ok(());
+        if politely && timeout(self.wait, self.tree.wait()).await.is_err() {
+            closed = Err(DriverFault("the driver did not exit at the end of its stdin".to_owned()));
         }
-        let stderr = self.last_stderr().await;
-        if politely && let Ok(Some(line)) = timeout(LAST_WORDS, self.messages.recv()).await {
-            parting = line.and_then(|line| self.file(line));
+        self.stop().await;
+        if politely && let Ok(Some(line)) = timeout(EXIT_WAIT, self.messages.recv()).await {
+            closed = line.and_then(|line| self.store(line));
         }
-        (stderr, parting)
+        (self.stderr.borrow().found.clone(), closed)
     }
 
     async fn receive(&mut self) -> Line {
         match self.messages.recv().await {
             Some(line) => line,
-            None => Err(self.obituary().await),
+            None => Err(self.describe_exit().await),
         }
     }
 
-    fn file(&mut self, (line, message): (usize, FromDriver)) -> Result<(), DriverFault> {
+    fn store(&mut self, (line, message): (usize, FromDriver)) -> Result<(), DriverFault> {
         let wrong = |cause: String| {
             DriverFault(format!("line {line} of the driver's output is wrong: {cause}"))
         };
@@ -155,35 +165,28 @@ impl Connection {
         Ok(())
     }
 
-    async fn obituary(&mut self) -> DriverFault {
-        let how = match timeout(LAST_WORDS, self.tree.wait()).await {
+    async fn describe_exit(&mut self) -> DriverFault {
+        let how = match timeout(EXIT_WAIT, self.tree.wait()).await {
             Ok(Ok(status)) => format!("ended ({status})"),
             _ => "closed its stdout".to_owned(),
         };
-        let stderr = self.last_stderr().await;
-        // Some runtimes put the cause first and some last, so both ends are shown.
-        let lines: Vec<&str> =
-            stderr.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
-        let (head, tail) = lines.split_at(lines.len().min(4));
-        let shown =
-            head.iter().chain(&tail[tail.len().saturating_sub(4)..]).map(|line| excerpt(line));
-        let said = Some(shown.collect::<Vec<_>>().join(" | ")).filter(|said| !said.is_empty());
-        let said = said.map(|said| format!("; its stderr: {said}")).unwrap_or_default();
-        DriverFault(format!("the driver {how} before it answered{said}"))
+        self.stop().await;
+        let stderr = Some(self.stderr.borrow().summary()).filter(|summary| !summary.is_empty());
+        let stderr = stderr.map(|summary| format!("; its stderr: {summary}")).unwrap_or_default();
+        DriverFault(format!("the driver {how} before it answered{stderr}"))
     }
 
-    async fn last_stderr(&mut self) -> String {
-        self.tree.stop(Duration::from_millis(250)).await;
-        let Some(stderr) = self.stderr.take() else { return String::new() };
-        let bytes = timeout(LAST_WORDS, stderr).await.ok().and_then(Result::ok).unwrap_or_default();
-        String::from_utf8_lossy(&bytes).into_owned()
+    /// Ends the driver's processes, and waits for the rest of their stderr.
+    async fn stop(&mut self) {
+        self.tree.stop(GRACE).await;
+        let _ = timeout(EXIT_WAIT, self.stderr.wait_for(|_| false)).await;
     }
 }
 
-/// Keeps the start of `stderr` and drains the rest, so that a talkative driver never blocks.
-async fn keep_start(mut stderr: ChildStderr) -> Vec<u8> {
-    let mut kept = Vec::new();
-    let _ = (&mut stderr).take(KEPT_STDERR_BYTES).read_to_end(&mut kept).await;
-    let _ = io::copy(&mut stderr, &mut io::sink()).await;
-    kept
+/// Reads all of `pipe`, so that a driver which logs much never blocks.
+async fn read_stderr(mut pipe: ChildStderr, log: watch::Sender<StderrLog>) {
+    let mut buffer = vec![0; 1 << 16];
+    while let Ok(length @ 1..) = pipe.read(&mut buffer).await {
+        log.send_modify(|log| log.push(&buffer[..length]));
+    }
 }

@@ -5,9 +5,10 @@ pub(crate) mod built_in;
 mod command;
 mod connection;
 mod reader;
+mod stderr;
 
-pub(crate) use command::DriverCommand;
-pub(crate) use connection::{Answer, Connection};
+pub(crate) use command::{CommandLine, DriverCommand};
+pub(crate) use connection::{CallAnswer, Connection};
 
 /// A driver broke the protocol, crashed or hung. The text says how.
 #[derive(Clone, Debug, thiserror::Error)]

@@ -1,120 +1,112 @@
-//! Where the private input, and other things that must not be repeated, turned up.
+//! Checks of where the private input, a secret or a path turned up.
 
-use std::fs;
-
-use fake_career::{Script, journal::Kind};
+use career_cases::RequirementId;
+use fake_career::{Stream, journal::Kind};
 use memchr::memmem;
-use walkdir::WalkDir;
 
-use super::Judge;
+use super::Findings;
 use crate::{
-    check::adapter::{CANARY, SECRET},
+    check::adapter::{
+        CANARY, SECRET,
+        config::text,
+        observation::{FakeRun, Observation, ObservedCall},
+    },
     model::Check,
     protocol::AdapterError,
 };
 
-impl Judge<'_> {
-    pub(super) fn privacy(&mut self) {
-        self.errors_and_logs();
-        self.children();
-        self.files();
-        if self.record.scene.listener.as_ref().is_some_and(|listener| listener.accept().is_ok()) {
-            self.breach(
-                "PRV-4",
-                Check::Privacy,
-                "no use of the network",
-                "a connection to the listener",
-            );
-        }
-    }
+const NO_FILE: &str = "no document or result in a file";
 
-    fn errors_and_logs(&mut self) {
-        let stage = serde_json::to_string(self.record.scene.stage.root()).unwrap_or_default();
-        let private = [
-            (CANARY, "the private input"),
-            (SECRET, "an environment value or a child's raw output"),
-        ];
-        for error in self.record.errors() {
-            // Core's own envelope is judged by its own rules.
-            let own = serde_json::to_string(&AdapterError { career_error: None, ..error.clone() })
-                .unwrap_or_default();
-            for (text, what) in private.into_iter().chain([(stage.trim_matches('"'), "a path")]) {
-                if own.contains(text) {
-                    self.breach(
-                        "PRV-1",
-                        Check::Privacy,
-                        "an error with nothing private in it",
-                        format!("one that holds {what}"),
-                    );
-                }
-            }
-        }
-        for (_, what) in
-            private.into_iter().filter(|(text, _)| self.record.driver_stderr.contains(text))
-        {
-            self.breach("PRV-1", Check::Privacy, "nothing private on the driver's stderr", what);
-        }
+pub(super) fn check(seen: &Observation, found: &mut Findings<'_>) {
+    errors_and_logs(seen, found);
+    seen.runs.iter().filter(|run| !run.is_descendant()).for_each(|run| child(run, found));
+    for file in &seen.files_with_canary {
+        let name = file.strip_prefix(&seen.stage.root).unwrap_or(file).display();
+        found.breach(RequirementId::PRV_2, Check::Privacy, NO_FILE, format!("one in {name}"));
     }
-
-    fn children(&mut self) {
-        let expected = "the private input only on the stdin of its operation";
-        for process in self.record.processes.iter().filter(|process| !process.is_descendant()) {
-            let (name, start) = (&process.start.name, &process.start);
-            if start.argv.iter().any(|argument| argument.contains(CANARY)) {
-                self.breach(
-                    "PRV-2",
-                    Check::Privacy,
-                    expected,
-                    format!("it is in the arguments of {name}"),
-                );
-            }
-            if start.env.values().any(|value| value.contains(CANARY)) {
-                self.breach(
-                    "PRV-2",
-                    Check::Privacy,
-                    expected,
-                    format!("it is in the environment of {name}"),
-                );
-            }
-            // A Node whose launcher has vanished is still the chosen route. RES-11's cases judge that.
-            let lost_its_script = start.kind == Kind::Node
-                && start.argv.first().is_some_and(|it| !it.starts_with('-'));
-            let offered = !process.is_operation() && !lost_its_script && process.has_read();
-            if offered && holds_canary(&self.record.scene.stage.journal().stdin(process)) {
-                let (requirement, what) =
-                    if process.is_probe() { ("PRB-3", "a probe of ") } else { ("ACQ-5", "") };
-                self.breach(
-                    requirement,
-                    Check::Privacy,
-                    expected,
-                    format!("it went to {what}{name}"),
-                );
-            }
-        }
+    for folder in &seen.touched_folders {
+        let touched = format!("a file was made or removed in `{folder}`");
+        found.fail(Check::Privacy, "no temporary file during the call", touched);
     }
-
-    fn files(&mut self) {
-        let scene = &self.record.scene;
-        let walk = WalkDir::new(scene.stage.root()).into_iter();
-        let files =
-            walk.filter_entry(|entry| entry.path() != scene.stage.journal().folder()).flatten();
-        for file in files.filter(|entry| entry.file_type().is_file()) {
-            let path = file.path();
-            // The fake is this program, so it and its scripts know the canary by right.
-            let ours = Script::is_script(path) || Script::path_for(path).exists();
-            if !ours && fs::read(path).is_ok_and(|bytes| holds_canary(&bytes)) {
-                let name = path.strip_prefix(scene.stage.root()).unwrap_or(path).display();
-                self.breach(
-                    "PRV-2",
-                    Check::Privacy,
-                    "no document or result in a file",
-                    format!("one in {name}"),
-                );
-            }
-        }
+    if seen.listener_was_contacted {
+        let expected = "no use of the network";
+        found.breach(
+            RequirementId::PRV_4,
+            Check::Privacy,
+            expected,
+            "a connection to the listener",
+        );
     }
 }
 
-fn holds_canary(bytes: &[u8]) -> bool {
-    memmem::find(bytes, CANARY.as_bytes()).is_some()
+fn errors_and_logs(seen: &Observation, found: &mut Findings<'_>) {
+    let root = text(&seen.stage.root);
+    let private = [
+        (CANARY, "the private input"),
+        (SECRET, "an environment value or a child's raw output"),
+        (&root, "a path"),
+    ];
+    for error in seen.calls.iter().filter_map(ObservedCall::error) {
+        // Core's own envelope is judged by its own rules.
+        let own =
+            serde_json::json!(AdapterError { career_error: None, ..error.clone() }).to_string();
+        for (text, what) in private {
+            if own.contains(serde_json::json!(text).to_string().trim_matches('"')) {
+                let expected = "an error with nothing private in it";
+                found.breach(
+                    RequirementId::PRV_1,
+                    Check::Privacy,
+                    expected,
+                    format!("one that holds {what}"),
+                );
+            }
+        }
+    }
+    // A crashed driver's stack trace may name the stage, which is no log of its adapter's.
+    let is_logged =
+        |text: &str| seen.logged.contains(text) && (text != root || seen.driver_fault.is_none());
+    for (_, what) in private.into_iter().filter(|(text, _)| is_logged(text)) {
+        found.breach(
+            RequirementId::PRV_1,
+            Check::Privacy,
+            "nothing private on the driver's stderr",
+            what,
+        );
+    }
+}
+
+fn child(run: &FakeRun, found: &mut Findings<'_>) {
+    let (name, start) = (&run.start.name, &run.start);
+    let mut misplaced = |requirement, place: String| {
+        let expected = "the private input only on the stdin of its operation";
+        found.breach(requirement, Check::Privacy, expected, place);
+    };
+    if start.argv.iter().any(|argument| argument.contains(CANARY)) {
+        misplaced(RequirementId::PRV_2, format!("it is in the arguments of {name}"));
+    }
+    if start.env.values().any(|value| value.contains(CANARY)) {
+        misplaced(RequirementId::PRV_2, format!("it is in the environment of {name}"));
+    }
+    // A Node whose launcher has vanished is still the chosen route. RES-11's cases judge that.
+    let lost_its_script =
+        start.kind == Kind::Node && start.argv.first().is_some_and(|it| !it.starts_with('-'));
+    if !run.is_operation()
+        && !lost_its_script
+        && memmem::find(&run.stdin, CANARY.as_bytes()).is_some()
+    {
+        if run.is_probe() {
+            misplaced(RequirementId::PRB_3, format!("it went to a probe of {name}"));
+        } else {
+            misplaced(RequirementId::ACQ_5, format!("it went to {name}"));
+        }
+    }
+    for stream in start.streams_on_disk.iter().filter(|_| run.is_operation()) {
+        let which = match stream {
+            Stream::Stdin if run.has_read() => "stdin",
+            Stream::Stdout => "stdout",
+            Stream::Stdin | Stream::Stderr => continue,
+        };
+        let file = format!("the {which} of {name} is a file, and not a pipe");
+        found.breach(RequirementId::PRV_2, Check::Privacy, NO_FILE, file);
+    }
 }

@@ -7,60 +7,67 @@ use std::{
     time::Duration,
 };
 
-use super::{Part, descendant, outlet::Outlet, watchdog::Watchdog};
+use super::{Invocation, descendant, streams::OutputStreams, watchdog::Watchdog};
 use crate::{
     Action, Bytes, Edit, ProcessOutput, Stream,
     journal::{Event, POLL, Writer},
     os,
 };
 
-/// Carries out a part's actions.
-pub(super) struct Performer {
-    part: Part,
+/// Carries out the actions of one run of the fake.
+pub(super) struct ScriptRunner {
+    invocation: Invocation,
     writer: Arc<Writer>,
     watchdog: Watchdog,
-    /// What has been read, once reading is over.
+    /// All that was read from stdin. It is `None` until reading has ended.
     stdin: Option<Vec<u8>>,
-    /// Worked out only when it is needed, since that means reading the document.
+    /// The answer to send. It is computed on first use, since that means reading the document.
     unsent: Option<ProcessOutput>,
-    outlet: Outlet,
+    streams: OutputStreams,
 }
 
-impl Performer {
-    pub(super) fn enter(part: Part) -> io::Result<Self> {
+impl ScriptRunner {
+    pub(super) fn new(invocation: Invocation) -> io::Result<Self> {
         os::keep_streams_from_children();
-        let writer = Arc::new(part.start()?);
-        let lifetime = Duration::from_secs(part.script.lifetime_seconds);
+        let writer = Arc::new(invocation.start()?);
+        let lifetime = Duration::from_secs(invocation.script.lifetime_seconds);
         let watchdog = Watchdog::new(writer.clone(), lifetime);
-        Ok(Self { part, writer, watchdog, stdin: None, unsent: None, outlet: Outlet::new() })
+        Ok(Self {
+            invocation,
+            writer,
+            watchdog,
+            stdin: None,
+            unsent: None,
+            streams: OutputStreams::new(),
+        })
     }
 
     /// Returns the exit status.
-    pub(super) fn perform(mut self) -> io::Result<i32> {
+    pub(super) fn run(mut self) -> io::Result<i32> {
         let status = self.follow_script().inspect_err(|error| {
-            let _ = self.writer.note(Event::Broken(error.to_string()));
+            let _ = self.writer.append(Event::Broken(error.to_string()));
         });
-        self.watchdog.dismiss();
+        self.watchdog.stop();
         status
     }
 
     fn follow_script(&mut self) -> io::Result<i32> {
-        let actions = self.part.actions(&self.writer)?;
-        if !actions.is_empty() || self.part.may_wait() {
-            self.watchdog.wake()?;
+        let actions = self.invocation.actions(&self.writer)?;
+        if !actions.is_empty() || self.invocation.may_block() {
+            self.watchdog.start()?;
         }
         actions.iter().try_for_each(|action| self.act(action))?;
         self.read_document()?;
         let ProcessOutput { stdout, stderr, .. } = self.answer()?;
         if stdout.len().max(stderr.len()) > os::PIPE_BYTES {
-            self.watchdog.wake()?;
+            self.watchdog.start()?;
         }
         if self.stdin.is_none() {
             // Core would not read this, but the journal should show that it was offered.
             self.read(os::bytes_waiting_on_stdin(), usize::MAX)?;
         }
         let status = self.flush()?;
-        self.writer.note(self.outlet.exit(status))?;
+        self.writer.append(self.streams.exit(status))?;
         Ok(status)
     }
 
@@ -84,14 +91,14 @@ impl Performer {
             Action::Exit(status) => self.answer()?.exit = *status,
             Action::Edit(edit) => self.edit(edit, |answer| &mut answer.stdout)?,
             Action::EditStderr(edit) => self.edit(edit, |answer| &mut answer.stderr)?,
-            Action::Chunks(bytes) => self.outlet.chunk_bytes = (*bytes).max(1),
+            Action::Chunks(bytes) => self.streams.chunk_bytes = (*bytes).max(1),
             Action::Flush => drop(self.flush()?),
-            Action::Write(bytes) => drop(self.outlet.write(Stream::Stdout, self.render(bytes))),
+            Action::Write(bytes) => drop(self.streams.write(Stream::Stdout, self.render(bytes))),
             Action::WriteStderr(bytes) => {
-                drop(self.outlet.write(Stream::Stderr, self.render(bytes)));
+                drop(self.streams.write(Stream::Stderr, self.render(bytes)));
             }
             Action::Flood(stream) => {
-                Outlet::flood(*stream);
+                OutputStreams::flood(*stream);
                 self.hang()?;
             }
             Action::Sleep(milliseconds) => thread::sleep(Duration::from_millis(*milliseconds)),
@@ -103,32 +110,34 @@ impl Performer {
                 self.wait_until(|| self.watchdog.saw_polite_stop())?;
             }
             Action::Die(signal) => os::die(*signal)?,
-            Action::Spawn(child) => descendant::spawn(child, &self.part, &self.writer.journal)?,
+            Action::Spawn(child) => {
+                descendant::spawn(child, &self.invocation, &self.writer.journal)?;
+            }
             Action::Litter(name) => fs::write(name, "")?,
             Action::BeginInstall => {
-                let mark = self.part.install_mark();
+                let mark = self.invocation.half_written_marker();
                 fs::create_dir_all(mark.with_file_name(""))?;
                 if fs::File::create_new(mark).is_err() {
                     self.unsent = Some(ProcessOutput::failure("npm error ENOTEMPTY"));
                 }
             }
             Action::EndInstall if self.answer()?.exit == 0 => {
-                fs::remove_file(self.part.install_mark())?;
+                fs::remove_file(self.invocation.half_written_marker())?;
             }
             Action::EndInstall => {}
         }
         Ok(())
     }
 
-    /// Reads stdin for the first and last time: up to `limit` bytes, `sip` at a time.
-    fn read(&mut self, limit: u64, sip: usize) -> io::Result<()> {
+    /// Reads stdin for the first and last time: up to `limit` bytes, `chunk_bytes` at a time.
+    fn read(&mut self, limit: u64, chunk_bytes: usize) -> io::Result<()> {
         if self.stdin.is_none() {
             let mut stdin = os::unbuffered_stdin()?.take(limit);
             let mut bytes = Vec::new();
-            while stdin.by_ref().take(sip as u64).read_to_end(&mut bytes)? > 0 {}
+            while stdin.by_ref().take(chunk_bytes as u64).read_to_end(&mut bytes)? > 0 {}
             if !bytes.is_empty() {
-                self.writer.note_stdin(&bytes)?;
-                self.part.script.variables.set("stdin", String::from_utf8_lossy(&bytes));
+                self.writer.append_stdin(&bytes)?;
+                self.invocation.script.variables.set("stdin", String::from_utf8_lossy(&bytes));
             }
             self.stdin = Some(bytes);
         }
@@ -136,7 +145,7 @@ impl Performer {
     }
 
     fn read_document(&mut self) -> io::Result<()> {
-        self.part.appetite().map_or(Ok(()), |limit| self.read(limit, usize::MAX))
+        self.invocation.stdin_limit().map_or(Ok(()), |limit| self.read(limit, usize::MAX))
     }
 
     fn answer(&mut self) -> io::Result<&mut ProcessOutput> {
@@ -144,14 +153,14 @@ impl Performer {
             Some(answer) => answer,
             None => {
                 self.read_document()?;
-                self.part.honest_answer(self.stdin.as_deref().unwrap_or_default())?
+                self.invocation.honest_answer(self.stdin.as_deref().unwrap_or_default())?
             }
         };
         Ok(self.unsent.insert(answer))
     }
 
     fn render(&self, bytes: &Bytes) -> Vec<u8> {
-        bytes.render(&self.part.script.variables)
+        bytes.render(&self.invocation.script.variables)
     }
 
     fn edit(
@@ -159,7 +168,7 @@ impl Performer {
         edit: &Edit,
         stream: fn(&mut ProcessOutput) -> &mut Vec<u8>,
     ) -> io::Result<()> {
-        let variables = self.part.script.variables.clone();
+        let variables = self.invocation.script.variables.clone();
         edit.apply(stream(self.answer()?), &variables).map_err(io::Error::other)
     }
 
@@ -167,16 +176,16 @@ impl Performer {
     fn flush(&mut self) -> io::Result<i32> {
         let answer = self.answer()?;
         let (stdout, stderr) = (mem::take(&mut answer.stdout), mem::take(&mut answer.stderr));
-        if self.outlet.write(Stream::Stdout, stdout).is_err() {
-            self.unsent = Some(self.part.answer_to_closed_stdout());
+        if self.streams.write(Stream::Stdout, stdout).is_err() {
+            self.unsent = Some(self.invocation.answer_to_closed_stdout());
             return self.flush();
         }
-        let _ = self.outlet.write(Stream::Stderr, stderr);
+        let _ = self.streams.write(Stream::Stderr, stderr);
         Ok(self.answer()?.exit)
     }
 
     fn wait_until(&self, done: impl Fn() -> bool) -> io::Result<()> {
-        self.writer.note(Event::Waiting)?;
+        self.writer.append(Event::Waiting)?;
         while !done() {
             thread::sleep(POLL);
         }
@@ -185,7 +194,7 @@ impl Performer {
 
     /// Only a signal or the watchdog ends this.
     fn hang(&self) -> io::Result<()> {
-        self.writer.note(Event::Waiting)?;
+        self.writer.append(Event::Waiting)?;
         loop {
             thread::park();
         }

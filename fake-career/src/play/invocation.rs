@@ -9,15 +9,15 @@ use std::{
 
 use career_matrix::Release;
 
-use super::{descendant, npm};
+use super::{descendant, node, npm};
 use crate::{
     Action, Descendant, ProcessOutput, Role, Script, honest, install,
-    journal::{Event, Journal, Kind, Start, Writer},
+    journal::{Event, Journal, Kind, PendingFault, Start, Writer},
     os,
 };
 
-/// What this run of the fake is playing, as its script and arguments decide.
-pub(super) struct Part {
+/// One run of the fake: what it stands in for, as its script and arguments decide.
+pub(super) struct Invocation {
     pub(super) script: Script,
     /// The executable or Node script that `script` belongs to.
     pub(super) file: PathBuf,
@@ -27,11 +27,11 @@ pub(super) struct Part {
     called_as: PathBuf,
     arguments: Vec<OsString>,
     /// A descendant's actions come from its parent.
-    orders: Option<Vec<Action>>,
+    descendant_actions: Option<Vec<Action>>,
 }
 
-impl Part {
-    pub(super) fn cast(
+impl Invocation {
+    pub(super) fn parse(
         executable: PathBuf,
         mut script: Script,
         mut argv: impl Iterator<Item = OsString>,
@@ -41,12 +41,12 @@ impl Part {
         let mut file = executable.clone();
         let mut descendant: Option<Descendant> = None;
         match &arguments[..] {
-            [flag, parent, orders] if flag == descendant::FLAG => {
-                descendant = Some(serde_json::from_slice(orders.as_encoded_bytes())?);
+            [flag, parent, descendant_actions] if flag == descendant::FLAG => {
+                descendant = Some(serde_json::from_slice(descendant_actions.as_encoded_bytes())?);
                 file = parent.into();
                 arguments.clear();
             }
-            [js, ..] if script.role == Role::Node && Script::path_for(js.as_ref()).is_file() => {
+            [js, ..] if script.role == Role::Node && is_runnable_by_node(js.as_ref()) => {
                 file = arguments.remove(0).into();
             }
             _ => {}
@@ -66,17 +66,29 @@ impl Part {
             (None, Role::Node) => Kind::Node,
             (None, Role::Npm { .. }) => Kind::Npm,
         };
-        let orders = descendant.map(|descendant| descendant.actions);
-        Ok(Self { script, file, executable, release, kind, called_as, arguments, orders })
+        let descendant_actions = descendant.map(|descendant| descendant.actions);
+        Ok(Self {
+            script,
+            file,
+            executable,
+            release,
+            kind,
+            called_as,
+            arguments,
+            descendant_actions,
+        })
     }
 
-    /// Signs in to the journal.
+    /// Records this run's start in the journal.
     pub(super) fn start(&self) -> io::Result<Writer> {
         let text = |text: &OsString| text.to_string_lossy().into_owned();
         let start = Start {
             name: self.script.name.clone(),
             kind: self.kind.clone(),
             pid: process::id(),
+            parent_pid: os::parent_pid(),
+            inherited_descriptors: os::inherited_descriptors(),
+            streams_on_disk: os::streams_on_disk(),
             executable: self.executable.clone(),
             node_script: (self.file != self.executable).then(|| self.file.display().to_string()),
             argv: self.arguments.iter().map(text).collect(),
@@ -85,26 +97,32 @@ impl Part {
         };
         let writer = Writer::start(Journal::at(&self.script.journal), start)?;
         if self.kind == Kind::Npm {
-            writer.note(Event::Npm(self.npm().settings(&self.release)))?;
+            writer.append(Event::Npm(self.npm().settings(&self.release)))?;
         }
         Ok(writer)
     }
 
-    /// The actions of the most specific trigger that this run sets off.
+    /// The actions of a pending fault for this run, or else of its script's most specific trigger.
     pub(super) fn actions(&self, writer: &Writer) -> io::Result<Vec<Action>> {
-        if let Some(orders) = &self.orders {
-            return Ok(orders.clone());
+        if let Some(descendant_actions) = &self.descendant_actions {
+            return Ok(descendant_actions.clone());
+        }
+        for trigger in self.triggers() {
+            if let Some(PendingFault { label, actions }) = writer.claim_fault(&trigger)? {
+                writer.append(Event::Fault(label))?;
+                return Ok(actions);
+            }
         }
         let faults = &self.script.on.0;
         for trigger in self.triggers() {
             let nth = format!("{trigger}#");
             let counted = faults.keys().any(|key| key.starts_with(&nth));
             let turn = counted
-                .then(|| writer.journal.take_turn(&format!("{} {trigger}", self.script.name)));
+                .then(|| writer.journal.count_run(&format!("{} {trigger}", self.script.name)));
             let nth =
                 turn.transpose()?.and_then(|turn| faults.get_key_value(&format!("{nth}{turn}")));
             if let Some((key, actions)) = nth.or(faults.get_key_value(&trigger)) {
-                writer.note(Event::Fault(key.clone()))?;
+                writer.append(Event::Fault(key.clone()))?;
                 return Ok(actions.clone());
             }
         }
@@ -118,13 +136,14 @@ impl Part {
             triggers.extend(id.map(|id| format!("{operation}:{}", id.display())));
             triggers.push(operation.to_string());
         }
+        triggers.extend((self.kind == Kind::Npm).then(|| "npm".to_owned()));
         triggers.push("*".to_owned());
         triggers
     }
 
-    /// Whether its honest answer depends on a document or a real Core, which may never come.
-    pub(super) fn may_wait(&self) -> bool {
-        self.input_limit().is_some() || self.script.real_core.is_some()
+    /// Whether its honest answer depends on a document or another program, which may never come.
+    pub(super) fn may_block(&self) -> bool {
+        self.input_limit().is_some() || self.script.real_core.is_some() || self.kind == Kind::Npm
     }
 
     fn input_limit(&self) -> Option<usize> {
@@ -133,18 +152,18 @@ impl Part {
     }
 
     /// How much of stdin Core would read: one byte past the limit of the document named `-`.
-    pub(super) fn appetite(&self) -> Option<u64> {
+    pub(super) fn stdin_limit(&self) -> Option<u64> {
         let limit = self.input_limit()?;
         let piped =
             self.arguments.iter().any(|argument| argument == "-" || argument == "--input=-");
         piped.then_some(limit as u64 + 1)
     }
 
-    /// What the real thing would say, given these bytes of stdin.
+    /// What the real program would answer, given these bytes of stdin.
     pub(super) fn honest_answer(&self, mut stdin: &[u8]) -> io::Result<ProcessOutput> {
         let called_as = self.called_as.file_stem().unwrap_or_default();
         Ok(match (&self.script.role, &self.script.real_core) {
-            _ if self.orders.is_some() => ProcessOutput::default(),
+            _ if self.descendant_actions.is_some() => ProcessOutput::default(),
             _ if self.script.answers_to.as_deref().is_some_and(|name| called_as != name) => {
                 ProcessOutput::failure("this shim knows no tool of that name")
             }
@@ -152,11 +171,8 @@ impl Part {
             (Role::Core, None) => honest::answer(&self.release, &self.arguments, &mut stdin),
             (Role::Launcher { target }, _) => install::refusal(&self.file, &self.release, target)
                 .unwrap_or_else(|| honest::answer(&self.release, &self.arguments, &mut stdin)),
-            (Role::Node, _) if self.arguments == ["-p", "process.execPath"] => {
-                ProcessOutput::line(self.executable.display())
-            }
-            (Role::Node, _) => ProcessOutput::failure("this Node cannot run that"),
-            (Role::Npm { supplies }, _) => self.npm().exec(supplies, &self.release),
+            (Role::Node, _) => node::run(&self.arguments, &self.executable),
+            (Role::Npm { supplies }, _) => self.npm().run(supplies, &self.release),
         })
     }
 
@@ -170,9 +186,14 @@ impl Part {
     }
 
     /// Where npm marks its cache as half-written.
-    pub(super) fn install_mark(&self) -> PathBuf {
+    pub(super) fn half_written_marker(&self) -> PathBuf {
         self.npm().settings(&self.release).cache.join("half-written")
     }
+}
+
+/// Like the real Node, the fake one runs neither a folder nor a file that is missing.
+fn is_runnable_by_node(file: &Path) -> bool {
+    file.is_file() && Script::path_for(file).is_file()
 }
 
 fn pass_through(core: &Path, arguments: &[OsString], stdin: &[u8]) -> io::Result<ProcessOutput> {

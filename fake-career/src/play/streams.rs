@@ -10,14 +10,14 @@ use crate::{
 const JOURNALLED_STDERR_BYTES: usize = 16_384;
 
 /// The fake's stdout and stderr, and all that it has sent on them.
-pub(super) struct Outlet {
+pub(super) struct OutputStreams {
     stdout: Vec<u8>,
     stderr: Vec<u8>,
-    /// The most to write at a time.
+    /// The most bytes to write at a time.
     pub(super) chunk_bytes: usize,
 }
 
-impl Outlet {
+impl OutputStreams {
     pub(super) fn new() -> Self {
         Self { stdout: Vec::new(), stderr: Vec::new(), chunk_bytes: usize::MAX }
     }
@@ -39,9 +39,10 @@ impl Outlet {
         Ok(())
     }
 
-    /// Writes until the reader has gone.
+    /// Writes until the reader has gone, or twice the largest ceiling has been written. The bound
+    /// keeps an adapter that has no ceiling from using up the machine's memory.
     pub(super) fn flood(stream: Stream) {
-        while write_to(stream, &[b' '; 65_536]).is_ok() {}
+        let _ = (0..1_024).try_for_each(|_| write_to(stream, &[b' '; 65_536]));
     }
 
     /// The journal's entry for a fake that exits now.

@@ -4,56 +4,62 @@ use fake_career::{Bytes, Edit, Faults};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::Input;
+use super::OptionalText;
 
 /// The fakes, files and environment of one case. Each fake is known by its key here.
 ///
 /// Paths are relative to the stage. The adapter works in `cwd`, with `home` and `tmp` for its own.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct World {
+pub struct StageSpec {
     /// A Core that `CAREER_CLI_PATH` names.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub explicit: Option<Core>,
+    pub explicit: Option<CoreSpec>,
     /// A Core in the folder `path`, which is all of `PATH`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub path: Option<Core>,
+    pub path: Option<CoreSpec>,
     /// More Cores, each in a folder of its name, that nothing points to unless `env` does.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub others: BTreeMap<String, Core>,
+    pub others: BTreeMap<String, CoreSpec>,
     /// A launcher under the package root, `app`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub local: Option<Launcher>,
+    pub local: Option<LauncherSpec>,
     /// The launcher that npm supplies, under `acquired`. Without it `PI_OFFLINE` is 1.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub acquired: Option<Launcher>,
+    pub acquired: Option<LauncherSpec>,
     /// A launcher in the `node_modules` of the stage itself, above every other folder.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub parent: Option<Launcher>,
-    /// npm, which is there whenever Node is.
-    pub npm: Npm,
+    pub parent: Option<LauncherSpec>,
+    /// The fake npm, which is staged whenever Node is.
+    pub npm: NpmSpec,
     /// Where Node is, if not in the system's usual layout under `node`. It is there if anything needs it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub node: Option<String>,
     /// Opens a loopback port, `${listener}`, that nothing may connect to.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub listens: bool,
+    /// The umask that the driver is started with, such as `0o077`. Unix only.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub umask: Option<u16>,
+    /// Starts the driver with one more open file, which no fake may inherit. Unix only.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub open_file: bool,
     /// What is done to the disk once the fakes are in place.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    pub changes: Vec<Change>,
+    pub changes: Vec<DiskChange>,
     /// Changes to the environment.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
-    pub env: Env,
+    pub env: EnvChanges,
 }
 
 /// Variables to set, or with `false` to unset.
-pub type Env = BTreeMap<String, Input>;
+pub type EnvChanges = BTreeMap<String, OptionalText>;
 
-/// An executable Core.
+/// A fake Core that is an executable of its own.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Core {
-    /// Its faults.
+pub struct CoreSpec {
+    /// How it misbehaves.
     pub on: Faults,
     /// Its path, if not `NAME/career${exe}`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -69,9 +75,12 @@ pub struct Core {
 /// An installed launcher package.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Launcher {
-    /// Its faults, and its Core's.
+pub struct LauncherSpec {
+    /// How it, or the Core that it starts, misbehaves.
     pub on: Faults,
+    /// Gives it a native package, which it checks as the real launcher does.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub native: bool,
     /// Edits of its `package.json`.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub manifest: Vec<Edit>,
@@ -80,18 +89,18 @@ pub struct Launcher {
 /// The npm beside Node.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Npm {
-    /// Its faults, under the trigger `*`.
+pub struct NpmSpec {
+    /// How it misbehaves, under the trigger `*`.
     pub on: Faults,
     /// The path of `npm-cli.js`, if not the system's usual one.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub at: Option<String>,
 }
 
-/// Something done to the stage's disk.
+/// A change to the files of the stage.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
-pub enum Change {
+pub enum DiskChange {
     /// Makes a folder.
     Folder(String),
     /// Puts a new file at a path.
@@ -112,9 +121,9 @@ pub enum Change {
     Occupy(String),
     /// Puts a new Core at a path.
     Install {
-        /// The path.
+        /// Where the Core is put.
         at: String,
-        /// Its name.
+        /// The name that `expect` and the journal use for it.
         name: String,
         /// Its faults.
         #[serde(default)]
@@ -122,7 +131,7 @@ pub enum Change {
     },
     /// Has the Core or launcher script at a path behave as another, without touching the file.
     Become {
-        /// The path.
+        /// The path of the Core or launcher script.
         at: String,
         /// Its new name.
         name: String,
@@ -132,16 +141,16 @@ pub enum Change {
     },
 }
 
-impl World {
+impl StageSpec {
     /// The executable Cores, by name.
-    pub fn cores(&self) -> impl Iterator<Item = (&str, &Core)> {
+    pub fn cores(&self) -> impl Iterator<Item = (&str, &CoreSpec)> {
         let named = [("explicit", &self.explicit), ("path", &self.path)];
         let named = named.into_iter().filter_map(|(name, core)| Some((name, core.as_ref()?)));
         named.chain(self.others.iter().map(|(name, core)| (name.as_str(), core)))
     }
 
     /// The launchers, by name, each with its `node_modules` folder.
-    pub fn launchers(&self) -> impl Iterator<Item = (&'static str, &'static str, &Launcher)> {
+    pub fn launchers(&self) -> impl Iterator<Item = (&'static str, &'static str, &LauncherSpec)> {
         [
             ("local", "app/node_modules", &self.local),
             ("acquired", "acquired/node_modules", &self.acquired),
@@ -163,8 +172,8 @@ impl World {
     }
 }
 
-impl Change {
-    /// The file that it alters in place, which so cannot be a hard link.
+impl DiskChange {
+    /// The file that it alters in place, which therefore cannot be a hard link.
     pub fn alters(&self) -> Option<&str> {
         match self {
             Self::Edit(path, _)
