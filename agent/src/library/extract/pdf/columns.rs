@@ -8,9 +8,12 @@ use std::ops::Range;
 
 use super::{
     paragraphs,
-    spans::{CELL_GAP_EMS, Row, Span},
+    spans::{Row, Span},
 };
 use crate::library::extract::lines::{append_side_column, has_email, is_heading};
+
+/// The least width of a gutter, in points.
+const GUTTER_WIDTH: f64 = 4.0;
 
 /// Some rows that no text crosses at `x`, with text on both sides.
 struct Gutter {
@@ -27,11 +30,11 @@ pub(super) fn read(mut rows: Vec<Row>, lines: &mut Vec<String>) {
         gutter.extend(&rows);
         let below = rows.split_off(gutter.rows.end);
         let beside = rows.split_off(gutter.rows.start);
-        lines.extend(paragraphs::of_rows(&rows));
+        lines.extend(paragraphs::of_rows(rows));
         read_columns(beside, gutter.x, lines);
         rows = below;
     }
-    lines.extend(paragraphs::of_rows(&rows));
+    lines.extend(paragraphs::of_rows(rows));
 }
 
 fn read_columns(rows: Vec<Row>, x: f64, lines: &mut Vec<String>) {
@@ -51,7 +54,7 @@ fn read_columns(rows: Vec<Row>, x: f64, lines: &mut Vec<String>) {
     if is_sidebar || has_contact {
         append_side_column(lines, column);
     } else {
-        lines.append(&mut column);
+        paragraphs::append_column(lines, column);
     }
 }
 
@@ -63,21 +66,41 @@ fn is_uneven(left: &Side<'_>, right: &Side<'_>) -> bool {
 }
 
 fn first_gutter(rows: &[Row]) -> Option<Gutter> {
-    let by_order = interleaved(rows, 0..rows.len()).into_iter().find_map(|range| {
-        best_gutter(rows, range, |rows, x| {
-            let [left, right] = Side::both(rows, x);
-            !left.is_labels() && !right.is_labels() && !right.is_dates()
-        })
-    });
+    let mut stretches = interleaved(rows, 0..rows.len()).into_iter();
+    let by_order = stretches.find_map(|range| best_gutter(rows, range));
     // Some programs draw even columns row by row. Then only headings on both sides show them.
-    by_order.or_else(|| {
-        gutters(rows, 0..rows.len())
-            .filter(|gutter| {
-                let sides = Side::both(&rows[gutter.rows.clone()], gutter.x);
-                sides.iter().all(|it| it.0.len() >= 3 && it.has_heading() && !it.is_labels())
-            })
-            .max_by_key(|gutter| gutter.weight(rows))
-    })
+    let by_headings = gutters(rows, 0..rows.len())
+        .filter(|gutter| {
+            let sides = Side::both(&rows[gutter.rows.clone()], gutter.x);
+            sides.iter().all(|it| it.0.len() >= 3 && it.has_heading() && !it.is_labels())
+        })
+        .max_by_key(|gutter| gutter.weight(rows));
+    match (by_order, by_headings) {
+        (Some(part), Some(whole))
+            if whole.rows.contains(&part.rows.start)
+                && whole.weight(rows).0 > 2 * part.weight(rows).0 =>
+        {
+            Some(whole)
+        }
+        (by_order, by_headings) => by_order.or(by_headings),
+    }
+}
+
+/// Whether the two sides are columns, and not the cells of rows.
+fn are_columns([left, right]: [Side<'_>; 2]) -> bool {
+    if left.0.is_empty() || right.0.is_empty() || left.is_labels() || right.is_labels() {
+        return false;
+    }
+    let on_left = left.spans().map(|span| (span.order, true));
+    let mut drawn: Vec<_> = on_left.chain(right.spans().map(|span| (span.order, false))).collect();
+    drawn.sort_unstable();
+    let changes_of_side = drawn.windows(2).filter(|pair| pair[0].1 != pair[1].1).count();
+    // One row of a table, whose cells are joined into a line.
+    let is_one_row = left.0.len().max(right.0.len()) <= 5
+        && [&left, &right].iter().all(|side| !side.has_heading() && !side.has_items())
+        && left.spans().chain(right.spans()).any(|span| paragraphs::has_year(&span.text));
+    left.has_heading() && right.has_heading()
+        || changes_of_side < 4 && !right.is_dates() && !is_one_row
 }
 
 /// The stretches of several rows in which something lower is drawn before something higher.
@@ -100,30 +123,24 @@ fn interleaved(rows: &[Row], range: Range<usize>) -> Vec<Range<usize>> {
 }
 
 /// The gutter with most text on both sides, among those whose own rows are interleaved.
-fn best_gutter(
-    rows: &[Row],
-    range: Range<usize>,
-    parts_columns: fn(&[Row], f64) -> bool,
-) -> Option<Gutter> {
+fn best_gutter(rows: &[Row], range: Range<usize>) -> Option<Gutter> {
     gutters(rows, range)
         .flat_map(|Gutter { rows: range, x }| {
             interleaved(rows, range).into_iter().map(move |rows| Gutter { rows, x })
         })
-        .filter(|gutter| {
-            gutter.weight(rows).0 > 0 && parts_columns(&rows[gutter.rows.clone()], gutter.x)
-        })
+        .filter(|gutter| are_columns(Side::both(&rows[gutter.rows.clone()], gutter.x)))
         .max_by_key(|gutter| gutter.weight(rows))
 }
 
 /// Every longest stretch of one page that is free of text just left of where some span starts.
 fn gutters(rows: &[Row], range: Range<usize>) -> impl Iterator<Item = Gutter> {
     let spans = rows[range.clone()].iter().flat_map(|row| &row.0);
-    let mut edges: Vec<_> =
-        spans.map(|span| (span.left - 0.5, 0.9 * CELL_GAP_EMS * span.size)).collect();
-    edges.sort_by(|a, b| a.0.total_cmp(&b.0));
-    edges.dedup_by(|a, b| a.0 - b.0 < 1.0);
-    edges.into_iter().skip(1).flat_map(move |(x, width)| {
-        let is_clear = move |row: &Row| row.0.iter().all(|it| it.left >= x || it.right < x - width);
+    let mut edges: Vec<_> = spans.map(|span| span.left - 0.5).collect();
+    edges.sort_by(f64::total_cmp);
+    edges.dedup_by(|a, b| *a - *b < 1.0);
+    edges.into_iter().skip(1).flat_map(move |x| {
+        let is_clear =
+            move |row: &Row| row.0.iter().all(|it| it.left >= x || it.right < x - GUTTER_WIDTH);
         let mut start = range.start;
         let stretches = rows[range.clone()]
             .chunk_by(move |a, b| a.page() == b.page() && is_clear(a) && is_clear(b));
@@ -191,6 +208,10 @@ impl<'a> Side<'a> {
         self.0
             .iter()
             .any(|row| is_heading(row[0].text.trim_start_matches(|c: char| !c.is_alphanumeric())))
+    }
+
+    fn has_items(&self) -> bool {
+        self.spans().any(|span| paragraphs::starts_item(&span.text))
     }
 
     /// Whether it is a few scattered rows, each of which belongs to the text beside it.

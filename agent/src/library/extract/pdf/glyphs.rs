@@ -33,6 +33,8 @@ pub(super) const ICON: char = '\u{fffc}';
 const UNMAPPED: char = char::REPLACEMENT_CHARACTER;
 /// A page with more is refused before the work of ordering it.
 const MAX_GLYPHS: usize = 100_000;
+/// A page with more is a drawing, and its other shapes are not looked at.
+const MAX_SHAPES: usize = 2_000;
 /// Directions of writing are rounded to this many in a full turn, so a skewed scan has only one.
 const DIRECTIONS: i32 = 24;
 
@@ -54,8 +56,8 @@ pub(super) struct Glyph {
 pub(super) struct Layer {
     /// In the order of drawing.
     pub(super) glyphs: Vec<Glyph>,
-    /// Small shapes. Browsers draw the bullets of a list this way.
-    pub(super) dots: Vec<Rect>,
+    /// The bounds of shapes no higher than a line, such as bullets and the boxes around skills.
+    pub(super) shapes: Vec<Rect>,
     pub(super) page: Rect,
 }
 
@@ -86,7 +88,7 @@ pub(super) fn of_page<'a>(
         &mut collector,
     );
 
-    let Collector { glyphs, dots, .. } = collector;
+    let Collector { glyphs, shapes, .. } = collector;
     let has_lost_content = page.page_stream().is_none() && page.raw().contains_key(b"Contents");
     if has_bad_font.load(Ordering::Relaxed) || has_lost_content {
         return Err(Failure::Invalid);
@@ -105,8 +107,8 @@ pub(super) fn of_page<'a>(
         if layers.is_empty() || direction % (DIRECTIONS / 4) == 0 {
             resolve_unmapped(&mut glyphs)?;
             let turn = |rect: Rect| upright(direction).transform_rect_bbox(rect);
-            let dots = dots.iter().copied().map(turn).collect();
-            layers.push(Layer { glyphs, dots, page: turn(area) });
+            let shapes = shapes.iter().copied().map(turn).collect();
+            layers.push(Layer { glyphs, shapes, page: turn(area) });
         }
     }
     Ok(layers)
@@ -121,7 +123,7 @@ fn upright(direction: i32) -> Affine {
 struct Collector {
     /// Each with its direction of writing.
     glyphs: Vec<(i32, Glyph)>,
-    dots: Vec<Rect>,
+    shapes: Vec<Rect>,
     /// The area in which drawing shows is the last.
     clips: Vec<Rect>,
     /// For each open marked sequence that says what its glyphs mean: that, and where they start.
@@ -194,10 +196,8 @@ impl<'a> Device<'a> for Collector {
 
     fn draw_path(&mut self, path: &BezPath, props: DrawProps<'a>, _: &DrawMode) {
         let shape = props.transform.transform_rect_bbox(path.control_box());
-        let is_dot =
-            (1.5..8.0).contains(&shape.width()) && (shape.width() - shape.height()).abs() < 1.0;
-        if is_dot && self.dots.len() < 2_000 {
-            self.dots.push(shape);
+        if (1.5..40.0).contains(&shape.height()) && self.shapes.len() < MAX_SHAPES {
+            self.shapes.push(shape);
         }
     }
 
@@ -253,6 +253,8 @@ fn tex_text(code: u32) -> String {
         Ok(21) => "–".into(),
         Ok(22) => "—".into(),
         Ok(code @ 27..=31) => ["ff", "fi", "fl", "ffi", "ffl"][usize::from(code - 27)].into(),
+        // The bullet of a list comes from a companion font.
+        Ok(136) => "•".into(),
         Ok(127) => "-".into(),
         Ok(255) => "ß".into(),
         Ok(code @ (33..=126 | 192..=214 | 216..=222 | 224..=246 | 248..=254)) => {

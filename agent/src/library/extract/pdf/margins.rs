@@ -4,7 +4,7 @@ use super::{glyphs::Layer, spans::Row};
 use crate::library::extract::lines::{has_email, has_page_number};
 
 /// A running header or footer is within this share of the page's height from its edge.
-const MARGIN_SHARE: f64 = 0.14;
+const MARGIN_SHARE: f64 = 0.22;
 /// A browser prints the date and the file's address within this many points of the edge.
 const BROWSER_MARGIN: f64 = 28.0;
 
@@ -28,10 +28,24 @@ pub(super) fn remove_running_text(rows: &mut Vec<Row>, pages: &[Layer]) {
                 && without_small_numbers(&other.text).eq(without_small_numbers(&row.text))
         })
     };
+    let first_page = rows.iter().take_while(|row| row.page() == 0).flat_map(|row| &row.0);
+    let name =
+        first_page.max_by(|a, b| a.size.total_cmp(&b.size).then(b.baseline.total_cmp(&a.baseline)));
+    let name = name.map(|span| span.text.to_lowercase()).filter(|name| name.contains(' '));
+    let repeats_name = |row: &Candidate| {
+        row.page > 0
+            && name.as_ref().is_some_and(|name| {
+                row.text.to_lowercase().starts_with(name) && row.text.len() < name.len() + 60
+            })
+    };
     let is_running = |row: &&Candidate| {
         let ends_with_number =
             || rows[row.index].0.last().is_some_and(|it| has_page_number(&it.text));
-        row.is_at_edge || has_page_number(&row.text) || ends_with_number() || is_repeated(row)
+        row.is_at_edge
+            || has_page_number(&row.text)
+            || ends_with_number()
+            || is_repeated(row)
+            || repeats_name(row)
     };
     let running: Vec<_> = candidates.iter().filter(is_running).map(|row| row.index).collect();
     let mut removed = Vec::new();

@@ -6,6 +6,7 @@
 
 mod columns;
 mod glyphs;
+mod hyphens;
 mod margins;
 mod paragraphs;
 mod spans;
@@ -39,5 +40,5 @@ pub(crate) fn lines(file: Vec<u8>) -> Result<Vec<String>, Failure> {
         margins::remove_running_text(&mut rows, &layers);
         columns::read(rows, &mut lines);
     }
-    Ok(paragraphs::resolve_hyphens(&lines))
+    Ok(hyphens::resolve(&lines))
 }

@@ -1,28 +1,12 @@
 //! Joins the rows of one column into paragraphs. Core takes each line for a bullet or a title, so
 //! a line that the page's width broke must be made whole again.
 
-use std::collections::HashSet;
-
 use super::{
     glyphs::ICON,
+    hyphens::{append_row, is_rest_of_address},
     spans::{CELL_GAP_EMS, Row, Span},
 };
-use crate::library::extract::lines::{is_bullet, is_heading, is_margin_heading, separator, tidy};
-
-/// Marks a hyphen that ended a row, until the whole text can say whether it belongs to the word.
-const ROW_END_HYPHEN: char = '\u{1}';
-/// Words that often come before a real hyphen, and rarely before one that only breaks a word.
-const COMPOUND_STARTS: &[&str] = &[
-    "back", "cross", "end", "front", "full", "hands", "high", "large", "long", "low", "non",
-    "open", "real", "self", "short", "third", "well",
-];
-/// Words that often come after a real hyphen.
-const COMPOUND_ENDS: &[&str] = &[
-    "aware", "based", "critical", "driven", "end", "facing", "focused", "free", "friendly",
-    "grade", "learn", "level", "making", "native", "off", "on", "oriented", "party", "person",
-    "ready", "region", "scale", "solving", "source", "specific", "stack", "tenant", "term", "time",
-    "up", "wide", "year",
-];
+use crate::library::extract::lines::{is_bullet, is_heading, is_margin_heading, separator};
 
 /// The text of one row, or of one part of it, with the span that a next row could continue.
 struct Line {
@@ -40,7 +24,8 @@ struct Indent {
     after_bullet: Option<f64>,
 }
 
-pub(super) fn of_rows(rows: &[Row]) -> Vec<String> {
+pub(super) fn of_rows(mut rows: Vec<Row>) -> Vec<String> {
+    join_tall_cells(&mut rows);
     let lines: Vec<_> = rows.iter().flat_map(lines_of_row).collect();
     let margin = lines.iter().fold(f64::MIN, |x, line| line.cell.right.max(x));
     let mut paragraphs: Vec<String> = Vec::new();
@@ -61,6 +46,78 @@ pub(super) fn of_rows(rows: &[Row]) -> Vec<String> {
     }
     let without_icons = paragraphs.iter().map(|text| text.replace(ICON, " ").trim().to_owned());
     without_icons.collect()
+}
+
+/// Moves the lower rows of a table's cell up into its first, so that the cells beside it follow all
+/// of its text. A cell is known by being drawn whole before the next.
+fn join_tall_cells(rows: &mut [Row]) {
+    for index in 0..rows.len() {
+        let (row, below) = rows[index..].split_first_mut().expect("the index is in range");
+        let mut is_table = false;
+        for place in 0..row.0.len() {
+            let next = row.0.get(place + 1).map(|next| (next.left, next.order));
+            let cell = &mut row.0[place];
+            let parts = lower_rows_of(cell, below);
+            let is_whole = |(_, order)| cell.order + parts.len() + 1 == order;
+            if parts.is_empty() || !next.map_or(is_table, is_whole) {
+                continue;
+            }
+            is_table = true;
+            let mut right = cell.right;
+            for (index, place) in parts {
+                let part = below[index].0.remove(place);
+                let word_end = right + part.first_word_right - part.left + 1.5 * part.size;
+                let is_wrapped = is_unfinished(&cell.text)
+                    || part.text.starts_with(char::is_lowercase)
+                    || part.first_font == cell.last_font
+                        && next.is_some_and(|(left, _)| word_end > left);
+                if is_wrapped {
+                    append_row(&mut cell.text, &part.text);
+                } else {
+                    cell.text.extend([" | ", &part.text]);
+                }
+                right = part.right;
+            }
+        }
+    }
+}
+
+/// The row and the place of each span that is drawn straight after `cell` and straight below it.
+fn lower_rows_of(cell: &Span, below: &[Row]) -> Vec<(usize, usize)> {
+    let (mut parts, mut last) = (Vec::new(), cell);
+    for (index, row) in below.iter().enumerate().take(6) {
+        let is_next = |span: &Span| {
+            span.order == last.order + 1
+                && span.left < last.right
+                && last.left < span.right
+                && span.baseline - last.baseline < 2.0 * last.size
+                && (span.size - last.size).abs() < 0.25 * last.size
+                && ![span, last].iter().any(|it| starts_item(&it.text) || is_heading(&it.text))
+        };
+        if let Some(place) = row.0.iter().position(is_next) {
+            parts.push((index, place));
+            last = &row.0[place];
+        }
+    }
+    parts
+}
+
+/// Adds a column that text flows on into, perhaps in the middle of a sentence.
+pub(super) fn append_column(lines: &mut Vec<String>, column: Vec<String>) {
+    let mut column = column.into_iter().peekable();
+    if let Some(last) = lines.last_mut().filter(|last| last.contains(' ') && !last.ends_with('.')) {
+        let is_rest = |first: &String| {
+            !starts_item(first)
+                && !is_heading(first)
+                && (is_unfinished(last)
+                    || starts_item(last) && first.ends_with('.')
+                    || first.starts_with(char::is_lowercase) && first.contains(' '))
+        };
+        if let Some(first) = column.next_if(is_rest) {
+            append_row(last, &first);
+        }
+    }
+    lines.extend(column);
 }
 
 fn lines_of_row(row: &Row) -> Vec<Line> {
@@ -111,6 +168,9 @@ impl Line {
         {
             return false;
         }
+        if is_rest_of_address(&above.text, &self.text) {
+            return true;
+        }
         // How much of the row would have been left if the next word had been put on it.
         let room = margin - last.right - (this.first_word_right - this.left) - 0.3 * size;
         let is_full = room < 0.5 * size;
@@ -121,30 +181,33 @@ impl Line {
         let word_count = above.text.split(' ').count();
         let is_mid_sentence =
             self.text.starts_with(char::is_lowercase) && !is_address && word_count > 2
-                || is_unfinished(&above.text);
+                || is_unfinished(&above.text)
+                || self.text.starts_with(['|', '–']);
         if indent.after_bullet.is_some_and(is_at) {
             return is_full && !has_date_range(&self.text) || is_nearly_full && is_mid_sentence;
         }
         let is_aligned = (indent.left - 2.0 * size..indent.left + 3.0 * size).contains(&this.left);
         let ends_item = above.text.ends_with('.') && indent.after_bullet.is_some();
-        let is_prose = word_count > 5
-            && this.first_font == last.last_font
-            && !above.text.contains(['|', '@'])
-            && !ends_item
-            && !self.text.split(' ').take(3).any(|word| word.ends_with(':'))
-            && !has_date_range(&self.text)
-            && !has_date_range(&above.text)
-            && !is_address;
-        is_aligned && (is_nearly_full && is_mid_sentence || is_full && is_prose)
+        let has_label = self.text.split(' ').take(3).any(|word| word.ends_with(':'));
+        let is_complete = ends_item || has_date_range(&above.text) || above.text.contains('@');
+        // Dates on a row of their own follow a title, unless the title is a list of parts.
+        let starts_anew =
+            has_label || is_address || has_date_range(&self.text) && !above.text.contains('|');
+        let is_prose =
+            (word_count > 3 || above.text.contains(", ")) && this.first_font == last.last_font;
+        is_aligned
+            && (is_nearly_full && is_mid_sentence
+                || is_full && is_prose && !is_complete && !starts_anew)
     }
 }
 
 /// Whether the text starts with a bullet, an icon or the number of a list's item.
-fn starts_item(text: &str) -> bool {
+pub(super) fn starts_item(text: &str) -> bool {
     let first = text.split(' ').next().unwrap_or_default();
     let number = first.strip_suffix(['.', ')']);
     first.starts_with(|c| is_bullet(c) || c == ICON)
         || ["-", "–", "—", "*"].contains(&first)
+            && !text.split(' ').take(3).any(|it| has_year(it) || it == "Present")
         || number.is_some_and(|number| number.len() <= 2 && number.parse::<u8>().is_ok())
 }
 
@@ -170,82 +233,4 @@ pub(super) fn has_year(text: &str) -> bool {
 
 fn has_date_range(text: &str) -> bool {
     years(text) + usize::from(text.contains("Present")) > 1
-}
-
-fn append_row(text: &mut String, row: &str) {
-    let mut ending = text.chars().rev();
-    match (ending.next(), ending.next()) {
-        (Some('\u{ad}'), _) => {}
-        (Some('-' | '\u{2010}'), Some(before)) if before != ' ' => {
-            text.pop();
-            text.push(ROW_END_HYPHEN);
-        }
-        (Some('/' | '–' | '—'), Some(before)) if before != ' ' => {}
-        _ => text.push(' '),
-    }
-    text.push_str(row);
-}
-
-/// Keeps or drops each hyphen that ended a row, and tidies the lines.
-pub(super) fn resolve_hyphens(lines: &[String]) -> Vec<String> {
-    let is_in_word = |c: char| c.is_alphanumeric() || c == '-';
-    let mut vocabulary = None;
-    let mut resolved = Vec::new();
-    for line in lines {
-        let mut parts = line.split(ROW_END_HYPHEN);
-        let mut text = parts.next().unwrap_or_default().to_owned();
-        for part in parts {
-            let vocabulary: &HashSet<_> = vocabulary.get_or_insert_with(|| {
-                lines
-                    .iter()
-                    .flat_map(|line| line.split(|c| !is_in_word(c)))
-                    .map(str::to_lowercase)
-                    .collect()
-            });
-            let start = text.rsplit(|c| !is_in_word(c)).next().unwrap_or_default();
-            let end = part.split(|c| !is_in_word(c)).next().unwrap_or_default();
-            if is_compound(start, end, vocabulary) {
-                text.push('-');
-            }
-            text.push_str(part);
-        }
-        let text = text.strip_suffix('\u{ad}').map_or_else(|| tidy(&text), |it| tidy(it) + "-");
-        resolved.extend(Some(text).filter(|text| !text.is_empty()));
-    }
-    resolved
-}
-
-/// Whether `start-end` is written with a hyphen. How the document spells it elsewhere decides first.
-fn is_compound(start: &str, end: &str, vocabulary: &HashSet<String>) -> bool {
-    let is_used = |hyphen| vocabulary.contains(&format!("{start}{hyphen}{end}").to_lowercase());
-    if is_used("") || is_used("-") {
-        return is_used("-");
-    }
-    !start.ends_with(char::is_lowercase)
-        || !end.starts_with(char::is_lowercase)
-        || start.contains('-')
-        || end.contains('-')
-        || COMPOUND_STARTS.contains(&start.to_lowercase().as_str())
-        || COMPOUND_ENDS.contains(&end)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn joined(rows: [&str; 2], elsewhere: &str) -> String {
-        let mut text = rows[0].to_owned();
-        append_row(&mut text, rows[1]);
-        resolve_hyphens(&[text, elsewhere.into()]).remove(0)
-    }
-
-    #[test]
-    fn a_hyphen_at_the_end_of_a_row_stays_only_in_a_compound() {
-        assert_eq!(joined(["on Snow-", "flake"], ""), "on Snowflake");
-        assert_eq!(joined(["on Snow\u{ad}", "flake"], ""), "on Snowflake");
-        assert_eq!(joined(["Postgre-", "SQL"], "PostgreSQL"), "PostgreSQL");
-        assert_eq!(joined(["cross-", "functional"], ""), "cross-functional");
-        assert_eq!(joined(["blue-", "green"], "a blue-green release"), "blue-green");
-        assert_eq!(joined(["2019 -", "Present"], ""), "2019 - Present");
-    }
 }

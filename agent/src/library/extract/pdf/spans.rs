@@ -2,8 +2,10 @@
 //!
 //! Distances are compared in ems: multiples of the size of the text.
 
+use hayro_interpret::kurbo::Rect;
+
 use super::glyphs::{Glyph, ICON, Layer};
-use crate::library::extract::lines::is_bullet;
+use crate::library::extract::lines::{is_bullet, separator};
 
 /// A gap that is this much wider than the one between letters is a space.
 const SPACE_EMS: f64 = 0.14;
@@ -79,7 +81,10 @@ pub(super) fn rows_of_pages(pages: &[Layer]) -> Vec<Row> {
     let (mut rows, mut top, mut order) = (Vec::new(), 0.0, 0);
     for (page, layer) in pages.iter().enumerate() {
         let glyphs = compose_accents(&layer.glyphs);
-        let mut spans: Vec<_> = glyphs.chunk_by(is_on_same_line).flat_map(spans_of_line).collect();
+        let mut spans: Vec<_> = glyphs
+            .chunk_by(is_on_same_line)
+            .flat_map(|line| spans_of_line(line, &layer.shapes))
+            .collect();
         add_drawn_bullets(&mut spans, layer);
         for span in &mut spans {
             (span.page, span.order) = (page, order);
@@ -137,20 +142,28 @@ struct Word {
     gap: f64,
 }
 
-fn spans_of_line(line: &[Glyph]) -> Vec<Span> {
+fn spans_of_line(line: &[Glyph], shapes: &[Rect]) -> Vec<Span> {
     let words = words(line);
     // Justified text has wide spaces too, but all of one width.
-    let narrowest = words.iter().skip(1).fold(f64::MAX, |gap, word| word.gap.min(gap));
-    let is_prose = words.iter().any(|word| {
-        word.span.text.starts_with(char::is_lowercase) || word.span.text.ends_with(',')
+    let has_bullet = words.first().is_some_and(|word| word.span.text.chars().count() == 1);
+    let gaps = words.iter().skip(1 + usize::from(has_bullet));
+    let narrowest = gaps.fold(f64::MAX, |gap, word| word.gap.min(gap));
+    let prose_words = words.iter().map(|word| &word.span.text).filter(|word| {
+        word.starts_with(char::is_lowercase) || word.ends_with([',', '-', '\u{ad}', '|'])
     });
+    let is_prose = 3 * prose_words.count() + usize::from(has_bullet) >= words.len();
     let mut spans: Vec<Span> = Vec::new();
     for Word { span: word, follows_space, gap } in words {
-        let is_stretched =
-            is_prose && gap < 3.0 && gap < 1.3 * narrowest && (follows_space || gap < 1.2);
+        let is_stretched = is_prose && gap < 3.0 && gap < 1.3 * narrowest && (follows_space || gap < 1.2)
+            // TeX puts more space after a sentence.
+            || gap < 1.5 && gap < 3.0 * narrowest && spans.last().is_some_and(|it| it.text.ends_with('.'));
         match spans.last_mut() {
             Some(span) if gap < CELL_GAP_EMS || is_stretched => {
-                span.text.extend([" ", &word.text]);
+                let is_cell = gap > 0.45 && is_divided(span, &word, shapes);
+                span.text.extend([
+                    if is_cell { separator(&span.text, &word.text) } else { " " },
+                    &word.text,
+                ]);
                 span.second_word_left.get_or_insert(word.left);
                 if span.text.len() - word.text.len() <= 4
                     && !span.text.starts_with(char::is_alphanumeric)
@@ -163,8 +176,16 @@ fn spans_of_line(line: &[Glyph]) -> Vec<Span> {
             _ => spans.push(word),
         }
     }
-    spans.retain(|span| span.text.chars().any(|c| c != ICON && c != ' '));
     spans
+}
+
+/// Whether a dot, a rule or the sides of two boxes are drawn between the words.
+fn is_divided(before: &Span, after: &Span, shapes: &[Rect]) -> bool {
+    let middle = after.baseline - 0.3 * after.size;
+    let level = shapes.iter().filter(|shape| shape.y0 - 1.5 < middle && middle < shape.y1 + 1.5);
+    let is_between = |x: f64| before.right + 0.5 < x && x < after.left - 0.5;
+    level.clone().any(|shape| is_between(shape.x0))
+        && level.clone().any(|shape| is_between(shape.x1))
 }
 
 fn words(line: &[Glyph]) -> Vec<Word> {
@@ -246,7 +267,7 @@ impl Span {
 fn add_drawn_bullets(spans: &mut Vec<Span>, layer: &Layer) {
     let is_marker = |span: &mut Span| {
         let mut characters = span.text.chars();
-        let first = characters.next().filter(|&c| is_bullet(c) || "-–*o".contains(c));
+        let first = characters.next().filter(|&c| is_bullet(c) || c == ICON || "-–*o".contains(c));
         first.is_some() && characters.next().is_none()
     };
     let markers: Vec<_> = spans.extract_if(.., is_marker).collect();
@@ -267,8 +288,11 @@ fn add_drawn_bullets(spans: &mut Vec<Span>, layer: &Layer) {
             unattached.push(marker);
         }
     }
-    for dot in &layer.dots {
+    let is_dot = |it: &&Rect| it.height() < 8.0 && (it.width() - it.height()).abs() < 1.0;
+    for dot in layer.shapes.iter().filter(is_dot) {
         attach("•", dot.x0, dot.x1, dot.center().y);
     }
-    spans.extend(unattached.into_iter().filter(|marker| !marker.text.starts_with(is_bullet)));
+    spans.append(&mut unattached);
+    // What is left of bullets and icons is decoration, such as a rating of five stars.
+    spans.retain(|span| span.text.chars().any(|c| !is_bullet(c) && c != ICON && c != ' '));
 }
