@@ -189,7 +189,7 @@ impl Serialize for Cause {
     }
 }
 
-/// One file name that is not Unicode must not fail a whole listing.
+/// Replaces what is not Unicode, so that one such file name does not fail a whole listing.
 pub(crate) fn lossy<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_str(&path.display())
 }

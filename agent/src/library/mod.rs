@@ -10,6 +10,7 @@ mod document;
 #[cfg(feature = "cli")]
 pub(crate) mod extract;
 mod format;
+mod icon;
 mod label;
 mod limits;
 mod link;

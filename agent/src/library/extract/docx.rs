@@ -167,7 +167,7 @@ impl Reader<'_> {
             } else if cells.iter().all(|cell| cell.len() <= 1) {
                 push_row(lines, &cells.concat());
             } else {
-                lines.extend(cells.concat());
+                lines.extend(join_tall_cells(cells));
             }
         }
         push_columns(lines, table, columns);
@@ -185,6 +185,19 @@ fn push_row(lines: &mut Vec<String>, cells: &[String]) {
     let row =
         if is_name_and_contact || has_later_bullet { cells.into() } else { join_cells(cells) };
     lines.extend(row.into_iter().filter(|line| !line.is_empty()));
+}
+
+/// One cell after another, except that the dates beside a job go above its bullets.
+fn join_tall_cells(cells: Vec<Vec<String>>) -> Vec<String> {
+    let is_item = |line: &String| line.starts_with("- ");
+    let mut lines: Vec<String> = Vec::new();
+    for cell in cells {
+        let is_note = cell.len() <= 2 && !cell.iter().any(is_item) && !has_sections(&cell);
+        let at =
+            lines.iter().position(is_item).filter(|&at| is_note && at > 0).unwrap_or(lines.len());
+        lines.splice(at..at, cell);
+    }
+    lines
 }
 
 /// The widest column is the main one, and comes first.

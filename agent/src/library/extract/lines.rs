@@ -2,6 +2,8 @@
 
 use unicode_normalization::{UnicodeNormalization, char::decompose_compatible};
 
+use crate::library::icon::is_icon;
+
 /// The words that begin or end the name of a section. Core knows English headings only.
 const SECTION_WORDS: &[&str] = &[
     "achievements",
@@ -43,11 +45,6 @@ pub(super) fn is_heading(text: &str) -> bool {
 /// Whether the character starts an item of a list. The private ones are Symbol's and Wingdings'.
 pub(super) fn is_bullet(c: char) -> bool {
     "•◦▪▫■□●○‣⁃∙·▸▹►▶➢➤➔→◆◇❖✓✔\u{f0b7}\u{f0a7}\u{f0a8}\u{f076}\u{f0d8}\u{f0fc}".contains(c)
-}
-
-/// Whether the character is in a private use area, where icon fonts keep their pictures.
-pub(super) fn is_private(c: char) -> bool {
-    matches!(c, '\u{e000}'..='\u{f8ff}' | '\u{f0000}'..)
 }
 
 /// Whether the text has a page number: `2`, `- 2 -`, `2 / 3` or `Ines Varga, page 2 of 3`.
@@ -126,13 +123,25 @@ pub(super) fn tidy(line: &str) -> String {
             '\u{fb00}'..='\u{fb06}' => decompose_compatible(c, |letter| text.push(letter)),
             '\u{2010}' | '\u{2011}' => text.push('-'),
             '\u{ad}' | '\u{200b}' | '\u{2060}' | '\u{feff}' => {}
-            _ if is_private(c) => text.push(if is_bullet(c) { '•' } else { ' ' }),
+            _ if is_icon(c) => text.push(if is_bullet(c) { '•' } else { ' ' }),
             _ if c.is_control() => text.push(' '),
             _ => text.push(c),
         }
     }
     let text = text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let text = unspaced_heading(&text).unwrap_or(text);
     if text.is_ascii() { text } else { text.nfc().collect() }
+}
+
+/// The heading that was typed with a space after each letter, as in `S K I L L S`.
+pub(super) fn unspaced_heading(text: &str) -> Option<String> {
+    if !text.is_ascii() || text.split(' ').any(|word| word.len() != 1) {
+        return None;
+    }
+    let letters = text.replace(' ', "");
+    let lower = letters.to_ascii_lowercase();
+    let start = SECTION_WORDS.iter().find_map(|word| lower.strip_suffix(word))?.len();
+    Some(format!("{} {}", &letters[..start], &letters[start..]).trim().to_owned())
 }
 
 #[cfg(test)]
@@ -159,6 +168,8 @@ mod tests {
     #[test]
     fn a_line_is_tidied_without_changing_its_words() {
         let line = " \u{f0b7}\tAir\u{fb02}ow,\u{a0} 10², Ine\u{300}s \u{f0e0} e\u{2011}mail ";
+        assert_eq!(tidy("W O R K  H I S T O R Y"), "WORK HISTORY");
+        assert_eq!(tidy("💼 Skills: C R"), "Skills: C R");
         assert_eq!(tidy(line), "- Airflow, 10², Inès e-mail");
     }
 }

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd};
 
-use super::link;
+use super::{icon::is_icon, link};
 use html::{Token, Tokenizer};
 
 const OPTIONS: Options = Options::ENABLE_TABLES
@@ -98,7 +98,13 @@ impl Writer<'_> {
             Event::End(TagEnd::Image) => self.image_depth -= 1,
             Event::Start(Tag::Link { dest_url, .. }) => self.start_link(&dest_url),
             Event::End(TagEnd::Link) => self.end_link(last),
-            Event::End(TagEnd::Heading(HeadingLevel::H1)) => self.note_title(first),
+            Event::End(TagEnd::Heading(level)) => {
+                let words = self.lines[first].trim_matches(|c: char| is_icon(c) || c == ' ');
+                self.lines[first] = words.into();
+                if level == HeadingLevel::H1 {
+                    self.note_title(first);
+                }
+            }
             _ => {}
         }
     }
@@ -211,6 +217,7 @@ mod tests {
             ("R&amp;D, 5 * 3, a_b_c, \\*, a&#10;b", "R&D, 5 * 3, a_b_c, *, a b"),
             ("![photo](me.png) Ines", "Ines"),
             ("Lead\n: Acme", "Lead\nAcme"),
+            ("## 🛠️ Skills", "Skills"),
         ] {
             assert_eq!(PlainText::of(source).text, plain, "{source}");
         }

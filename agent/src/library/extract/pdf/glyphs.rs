@@ -24,7 +24,8 @@ use hayro_interpret::{
 };
 
 use crate::library::{
-    extract::lines::{is_bullet, is_private},
+    extract::lines::is_bullet,
+    icon::{is_icon, is_private},
     reader::protocol::Failure,
 };
 
@@ -76,10 +77,10 @@ pub(super) fn of_page<'a>(
     let (width, height) = page.render_dimensions();
     let area = Rect::new(0.0, 0.0, width.into(), height.into());
     let transform = page.initial_transform(true).to_kurbo();
-    let producer = pdf.metadata().producer.as_deref().unwrap_or_default();
+    let makers = [&pdf.metadata().producer, &pdf.metadata().creator];
     let mut collector = Collector {
         clips: vec![area],
-        is_from_tex: producer.starts_with(b"pdfTeX"),
+        is_from_tex: makers.into_iter().flatten().any(|it| it.windows(3).any(|it| it == b"TeX")),
         ..Collector::default()
     };
     interpret_page(
@@ -142,6 +143,7 @@ impl Collector {
                 '\u{f721}'..='\u{f77a}' => char::from(character as u8),
                 _ if character.is_whitespace() => ' ',
                 _ if character.is_control() => UNMAPPED,
+                _ if is_icon(character) && !is_private(character) && !is_bullet(character) => ICON,
                 _ => character,
             };
             if self.glyphs.len() <= MAX_GLYPHS {
@@ -183,7 +185,7 @@ impl<'a> Device<'a> for Collector {
                 (Some(BfString::Char(c)), _) => {
                     self.push(direction, glyph, c.encode_utf8(&mut [0; 4]));
                 }
-                (Some(BfString::String(text)), _) => self.push(direction, glyph, &text),
+                (Some(BfString::String(text)), _) => self.push(direction, glyph, &ligature(text)),
                 (None, font::Glyph::Outline(it))
                     if code != 0 && it.outline().is_empty() && it.glyph_id().to_u32() != 0 =>
                 {
@@ -246,7 +248,19 @@ impl<'a> Device<'a> for Collector {
     fn draw_image(&mut self, _: Image<'a, '_>, _: ImageDrawProps<'a>) {}
 }
 
-/// pdfTeX's bitmap fonts carry no mapping, but they number their glyphs by TeX's T1 encoding.
+/// Ghostscript 10.0 swaps the two bytes of each letter in a ligature, and damages longer ones.
+fn ligature(text: String) -> String {
+    if !text.starts_with(['\u{6600}', '\u{7400}']) {
+        return text;
+    }
+    let unswapped = |c: char| match u32::from(c).to_be_bytes() {
+        [0, 0, letter @ b'a'..=b'z', 0] => char::from(letter),
+        _ => UNMAPPED,
+    };
+    text.chars().map(unswapped).collect()
+}
+
+/// TeX's bitmap fonts carry no mapping, but they number their glyphs by TeX's T1 encoding.
 fn tex_text(code: u32) -> String {
     match u8::try_from(code) {
         Ok(16 | 17) => "\"".into(),

@@ -74,7 +74,7 @@ fn candidates(rows: &[Row], pages: &[Layer]) -> Vec<Candidate> {
         let height = pages[page].page.height();
         for (place, row) in of_page.iter().enumerate() {
             let baseline = row.baseline() - top;
-            let is_top = baseline < height / 2.0;
+            let is_top = 2 * place < of_page.len() && baseline < height / 2.0;
             let (distance, rank) = if is_top {
                 (baseline, place)
             } else {
@@ -89,10 +89,10 @@ fn candidates(rows: &[Row], pages: &[Layer]) -> Vec<Candidate> {
                 };
                 inner(steps).is_some_and(|next| gap(next) > 0.4 + 1.3 * steps as f64)
             };
-            if rank < 2
-                && distance < MARGIN_SHARE * height
-                && (is_apart(1) || rank == 0 && is_apart(2))
-            {
+            // TeX puts a page's number just below the text, wherever that ends.
+            let is_in_margin =
+                distance < MARGIN_SHARE * height || rank == 0 && row.text().parse() == Ok(page + 1);
+            if rank < 2 && is_in_margin && (is_apart(1) || rank == 0 && is_apart(2)) {
                 let is_small = row.size() < 8.1 && row.size() < sizes[sizes.len() / 2];
                 let is_at_edge = distance < BROWSER_MARGIN && is_small;
                 candidates.push(Candidate {

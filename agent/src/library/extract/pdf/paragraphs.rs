@@ -44,8 +44,17 @@ pub(super) fn of_rows(mut rows: Vec<Row>) -> Vec<String> {
             }
         }
     }
-    let without_icons = paragraphs.iter().map(|text| text.replace(ICON, " ").trim().to_owned());
-    without_icons.collect()
+    paragraphs.iter().map(|text| without_icons(text)).collect()
+}
+
+/// An icon before a sentence is its bullet. One before a heading, an address or a date is not.
+fn without_icons(text: &str) -> String {
+    let is_sentence = text.split(' ').count() > 5
+        && text.matches(ICON).count() == 1
+        && !text.contains(['@', '|'])
+        && !has_date_range(text);
+    let bullet = if is_sentence && text.starts_with(ICON) { "• " } else { "" };
+    format!("{bullet}{}", text.replace(ICON, " ").trim())
 }
 
 /// Moves the lower rows of a table's cell up into its first, so that the cells beside it follow all
@@ -130,7 +139,14 @@ fn lines_of_row(row: &Row) -> Vec<Line> {
         let size = line.cell.size.min(span.size);
         let gap = (span.left - line.cell.right) / size;
         if gap < CELL_GAP_EMS && gap > -0.5 {
-            let space = if gap > 0.14 { " " } else { "" };
+            let space = if gap.abs() > 0.14
+                || span.first_font != line.cell.last_font
+                    && span.text.starts_with(char::is_uppercase)
+            {
+                " "
+            } else {
+                ""
+            };
             line.text.extend([space, &span.text]);
             line.cell.second_word_left.get_or_insert(span.left);
             (line.cell.right, line.cell.last_font) = (span.right, span.last_font);
@@ -158,9 +174,10 @@ impl Line {
         let size = last.size;
         let is_at = |x: f64| (this.left - x).abs() < 0.4 * size;
         let is_next_row = this.page != last.page
-            || (0.5..1.95).contains(&((this.baseline - last.baseline) / size));
+            || (0.5..2.25).contains(&((this.baseline - last.baseline) / size));
         if !is_next_row
             || self.cell_count > 1
+            || last.has_cells
             || (this.size - size).abs() > 0.12 * size
             || starts_item(&self.text)
             || is_heading(&self.text)

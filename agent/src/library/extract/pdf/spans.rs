@@ -5,7 +5,7 @@
 use hayro_interpret::kurbo::Rect;
 
 use super::glyphs::{Glyph, ICON, Layer};
-use crate::library::extract::lines::{is_bullet, separator};
+use crate::library::extract::lines::{is_bullet, separator, unspaced_heading};
 
 /// A gap that is this much wider than the one between letters is a space.
 const SPACE_EMS: f64 = 0.14;
@@ -24,6 +24,8 @@ pub(super) struct Span {
     pub(super) last_font: u64,
     pub(super) first_word_right: f64,
     pub(super) second_word_left: Option<f64>,
+    /// Whether its words are in boxes or between rules, so that it is a list and not a sentence.
+    pub(super) has_cells: bool,
     pub(super) page: usize,
     /// Its place in the order of drawing.
     pub(super) order: usize,
@@ -88,6 +90,9 @@ pub(super) fn rows_of_pages(pages: &[Layer]) -> Vec<Row> {
         add_drawn_bullets(&mut spans, layer);
         for span in &mut spans {
             (span.page, span.order) = (page, order);
+            if let Some(heading) = unspaced_heading(&span.text) {
+                span.text = heading;
+            }
             span.baseline += top - layer.page.y0;
             order += 1;
         }
@@ -164,6 +169,7 @@ fn spans_of_line(line: &[Glyph], shapes: &[Rect]) -> Vec<Span> {
                     if is_cell { separator(&span.text, &word.text) } else { " " },
                     &word.text,
                 ]);
+                span.has_cells |= is_cell;
                 span.second_word_left.get_or_insert(word.left);
                 if span.text.len() - word.text.len() <= 4
                     && !span.text.starts_with(char::is_alphanumeric)
@@ -250,6 +256,7 @@ impl Span {
             last_font: font,
             first_word_right: right,
             second_word_left: None,
+            has_cells: false,
             page: 0,
             order: 0,
         }
