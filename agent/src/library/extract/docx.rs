@@ -10,7 +10,7 @@ use office_oxide::{
     },
 };
 
-use super::lines::{append_side_column, has_email, has_page_number, is_heading, join_cells, tidy};
+use super::lines::{append_side_column, has_email, is_heading, join_cells, page_number, tidy};
 use crate::library::{link, reader::protocol::Failure};
 
 pub(crate) fn lines(file: Vec<u8>) -> Result<Vec<String>, Failure> {
@@ -62,7 +62,7 @@ impl Reader<'_> {
             });
         let lines = part.map(|part| self.blocks(&part.content)).unwrap_or_default();
         let lines = lines.iter().map(|line| {
-            line.split(" | ").filter(|it| !has_page_number(it)).collect::<Vec<_>>().join(" | ")
+            line.split(" | ").filter(|it| page_number(it).is_none()).collect::<Vec<_>>().join(" | ")
         });
         lines.filter(|line| !line.is_empty()).collect()
     }

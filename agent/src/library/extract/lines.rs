@@ -47,15 +47,24 @@ pub(super) fn is_bullet(c: char) -> bool {
     "•◦▪▫■□●○‣⁃∙·▸▹►▶➢➤➔→◆◇❖✓✔\u{f0b7}\u{f0a7}\u{f0a8}\u{f076}\u{f0d8}\u{f0fc}".contains(c)
 }
 
-/// Whether the text has a page number: `2`, `- 2 -`, `2 / 3` or `Ines Varga, page 2 of 3`.
-pub(super) fn has_page_number(text: &str) -> bool {
-    let is_number = |word: &str| word.len() <= 2 && word.bytes().all(|it| it.is_ascii_digit());
+/// The page number in a short text: `2`, `- 2 -`, `2 / 3` or `Ines Varga, page 2 of 3`.
+pub(super) fn page_number(text: &str) -> Option<u8> {
+    let number = |word: &str| word.parse::<u8>().ok().filter(|_| !word.starts_with('0'));
     let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    let words: Vec<_> = words.collect();
-    match words[..] {
-        [page] => is_number(page),
-        [page, pages] | [page, "of", pages] if is_number(page) => is_number(pages),
-        _ => words.windows(2).any(|it| it[0].eq_ignore_ascii_case("page") && is_number(it[1])),
+    match words.collect::<Vec<_>>()[..] {
+        [page] => number(page),
+        [page, pages] | [page, "of", pages] if number(page).is_some() => {
+            number(pages).and(number(page))
+        }
+        [.., label, page]
+        | [.., label, page, _]
+        | [.., label, page, "of", _]
+        | [label, page, ..]
+            if label.eq_ignore_ascii_case("page") && number(page).is_some() =>
+        {
+            number(page)
+        }
+        _ => None,
     }
 }
 
@@ -161,8 +170,14 @@ mod tests {
 
     #[test]
     fn page_numbers_are_told_from_years() {
-        assert!(["2", "- 2 -", "2/3", "2 of 3", "Ines | Page 2"].into_iter().all(has_page_number));
-        assert!(!["2019", "2019 - 21", "Led 2 teams", ""].into_iter().any(has_page_number));
+        for text in ["2", "- 2 -", "2/3", "2 of 3", "Ines | Page 2", "Ines, page 2 of 3"] {
+            assert_eq!(page_number(text), Some(2), "{text}");
+        }
+        for text in
+            ["2019", "2019 - 21", "02/21", "Led 2 teams", "On page 1 of the search results", ""]
+        {
+            assert_eq!(page_number(text), None, "{text}");
+        }
     }
 
     #[test]

@@ -1,10 +1,10 @@
 //! Finds page numbers and running headers and footers, which would land in the middle of a section.
 
 use super::{glyphs::Layer, spans::Row};
-use crate::library::extract::lines::{has_email, has_page_number};
+use crate::library::extract::lines::{has_email, is_heading, page_number};
 
 /// A running header or footer is within this share of the page's height from its edge.
-const MARGIN_SHARE: f64 = 0.22;
+const MARGIN_SHARE: f64 = 0.14;
 /// A browser prints the date and the file's address within this many points of the edge.
 const BROWSER_MARGIN: f64 = 28.0;
 
@@ -39,13 +39,7 @@ pub(super) fn remove_running_text(rows: &mut Vec<Row>, pages: &[Layer]) {
             })
     };
     let is_running = |row: &&Candidate| {
-        let ends_with_number =
-            || rows[row.index].0.last().is_some_and(|it| has_page_number(&it.text));
-        row.is_at_edge
-            || has_page_number(&row.text)
-            || ends_with_number()
-            || is_repeated(row)
-            || repeats_name(row)
+        row.is_at_edge || is_numbered(&rows[row.index]) || is_repeated(row) || repeats_name(row)
     };
     let running: Vec<_> = candidates.iter().filter(is_running).map(|row| row.index).collect();
     let mut removed = Vec::new();
@@ -55,7 +49,7 @@ pub(super) fn remove_running_text(rows: &mut Vec<Row>, pages: &[Layer]) {
     let largest = rows.iter().fold(0.0, |size, row| row.size().max(size));
     let mut needs_email = !rows.iter().any(|row| has_email(&row.text()));
     for row in removed.into_iter().rev() {
-        let is_name = row.page() == 0 && row.size() >= largest && !has_page_number(&row.text());
+        let is_name = row.page() == 0 && row.size() >= largest && !is_numbered(&row);
         if is_name || has_email(&row.text()) && std::mem::take(&mut needs_email) {
             let place = rows.partition_point(|other| other.baseline() < row.baseline());
             rows.insert(place.min(1), row);
@@ -90,9 +84,12 @@ fn candidates(rows: &[Row], pages: &[Layer]) -> Vec<Candidate> {
                 inner(steps).is_some_and(|next| gap(next) > 0.4 + 1.3 * steps as f64)
             };
             // TeX puts a page's number just below the text, wherever that ends.
-            let is_in_margin =
-                distance < MARGIN_SHARE * height || rank == 0 && row.text().parse() == Ok(page + 1);
-            if rank < 2 && is_in_margin && (is_apart(1) || rank == 0 && is_apart(2)) {
+            let is_in_margin = distance < MARGIN_SHARE * height || rank == 0 && is_numbered(row);
+            if rank < 2
+                && is_in_margin
+                && !is_heading(&row.text())
+                && (is_apart(1) || rank == 0 && is_apart(2))
+            {
                 let is_small = row.size() < 8.1 && row.size() < sizes[sizes.len() / 2];
                 let is_at_edge = distance < BROWSER_MARGIN && is_small;
                 candidates.push(Candidate {
@@ -107,6 +104,12 @@ fn candidates(rows: &[Row], pages: &[Layer]) -> Vec<Candidate> {
         start += of_page.len();
     }
     candidates
+}
+
+/// Whether the row, or its last span, gives the number of its own page.
+fn is_numbered(row: &Row) -> bool {
+    let is_own = |text: &str| page_number(text).map(usize::from) == Some(row.page() + 1);
+    is_own(&row.text()) || row.0.last().is_some_and(|span| is_own(&span.text))
 }
 
 /// The words of a row, without those that may be its page's number.

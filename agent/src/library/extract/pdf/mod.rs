@@ -19,6 +19,10 @@ use hayro_interpret::{
 use crate::library::{limits::MAX_PDF_PAGES, reader::protocol::Failure};
 
 pub(crate) fn lines(file: Vec<u8>) -> Result<Vec<String>, Failure> {
+    // The parser would read what is left of a file that was cut short.
+    if !file.windows(5).rev().any(|bytes| bytes == b"%%EOF") {
+        return Err(Failure::Invalid);
+    }
     let pdf = Pdf::new(file).map_err(|error| match error {
         // The empty password was tried, which opens a file that only restricts printing or copying.
         LoadPdfError::Decryption(_) => Failure::Encrypted,

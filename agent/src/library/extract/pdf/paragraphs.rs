@@ -4,7 +4,7 @@
 use super::{
     glyphs::ICON,
     hyphens::{append_row, is_rest_of_address},
-    spans::{CELL_GAP_EMS, Row, Span},
+    spans::{CELL_GAP_EMS, Row, SPACE_EMS, Span},
 };
 use crate::library::extract::lines::{is_bullet, is_heading, is_margin_heading, separator};
 
@@ -139,15 +139,10 @@ fn lines_of_row(row: &Row) -> Vec<Line> {
         let size = line.cell.size.min(span.size);
         let gap = (span.left - line.cell.right) / size;
         if gap < CELL_GAP_EMS && gap > -0.5 {
-            let space = if gap.abs() > 0.14
-                || span.first_font != line.cell.last_font
-                    && span.text.starts_with(char::is_uppercase)
-            {
-                " "
-            } else {
-                ""
-            };
-            line.text.extend([space, &span.text]);
+            let is_new_word =
+                span.first_font != line.cell.last_font && span.text.starts_with(char::is_uppercase);
+            line.text
+                .extend([if gap.abs() > SPACE_EMS || is_new_word { " " } else { "" }, &span.text]);
             line.cell.second_word_left.get_or_insert(span.left);
             (line.cell.right, line.cell.last_font) = (span.right, span.last_font);
         } else if is_margin_heading(&line.text)
@@ -204,9 +199,10 @@ impl Line {
             return is_full && !has_date_range(&self.text) || is_nearly_full && is_mid_sentence;
         }
         let is_aligned = (indent.left - 2.0 * size..indent.left + 3.0 * size).contains(&this.left);
-        let ends_item = above.text.ends_with('.') && indent.after_bullet.is_some();
+
         let has_label = self.text.split(' ').take(3).any(|word| word.ends_with(':'));
-        let is_complete = ends_item || has_date_range(&above.text) || above.text.contains('@');
+        let is_complete =
+            above.text.ends_with('.') || has_date_range(&above.text) || above.text.contains('@');
         // Dates on a row of their own follow a title, unless the title is a list of parts.
         let starts_anew =
             has_label || is_address || has_date_range(&self.text) && !above.text.contains('|');
@@ -221,10 +217,10 @@ impl Line {
 /// Whether the text starts with a bullet, an icon or the number of a list's item.
 pub(super) fn starts_item(text: &str) -> bool {
     let first = text.split(' ').next().unwrap_or_default();
+    let ends_dates = text.split(' ').count() <= 3 && (has_year(text) || text.ends_with("Present"));
     let number = first.strip_suffix(['.', ')']);
     first.starts_with(|c| is_bullet(c) || c == ICON)
-        || ["-", "–", "—", "*"].contains(&first)
-            && !text.split(' ').take(3).any(|it| has_year(it) || it == "Present")
+        || ["-", "–", "—", "*"].contains(&first) && !ends_dates
         || number.is_some_and(|number| number.len() <= 2 && number.parse::<u8>().is_ok())
 }
 

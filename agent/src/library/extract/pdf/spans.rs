@@ -8,7 +8,7 @@ use super::glyphs::{Glyph, ICON, Layer};
 use crate::library::extract::lines::{is_bullet, separator, unspaced_heading};
 
 /// A gap that is this much wider than the one between letters is a space.
-const SPACE_EMS: f64 = 0.14;
+pub(super) const SPACE_EMS: f64 = 0.14;
 /// A gap of this width separates two cells or columns.
 pub(super) const CELL_GAP_EMS: f64 = 0.8;
 
@@ -31,7 +31,7 @@ pub(super) struct Span {
     pub(super) order: usize,
 }
 
-/// Its spans are in order from the left, and there is at least one.
+/// Its spans are in order from the left. [`Row::group`] makes no row without one.
 #[derive(Clone, Debug)]
 pub(super) struct Row(pub(super) Vec<Span>);
 
