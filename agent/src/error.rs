@@ -1,3 +1,5 @@
+use std::io;
+
 use serde::{Serialize, Serializer, ser::SerializeStruct};
 
 /// Why a call failed. Serialises as what the model should be shown.
@@ -40,8 +42,8 @@ pub enum Refusal {
     /// The handle names no resume that can be used now.
     #[error("No usable original resume has this handle. Run context for the current ones.")]
     ResumeNotFound,
-    /// The host gave no vacancy.
-    #[error("There is no vacancy. Ask the user to give the host one.")]
+    /// No vacancy has been set.
+    #[error("There is no vacancy. Ask the user for its text, then run vacancy.")]
     VacancyNotFound,
     /// The handle is unknown or evicted, or the item is not in its result.
     #[error("No kept result has this handle or item. Run the command that made it again.")]
@@ -58,12 +60,36 @@ pub enum Refusal {
     /// The result alone passes the 64 MiB that a session keeps.
     #[error("Core's result is too large to keep.")]
     ResultCapacity,
-    /// The reply would pass 50,000 bytes.
-    #[error("The reply would pass 50,000 bytes. Ask for a smaller section, or for one item.")]
+    /// A summary, or the warnings that every reply must have, would pass 50,000 bytes.
+    #[error("The reply would pass 50,000 bytes, and cannot be given in parts.")]
     DetailTooLarge,
     /// The session was reset while the call ran.
     #[error("The session was reset during this call, and nothing was kept. Run context again.")]
     SessionChanged,
+    /// The request names no conversation that the MCP server knows.
+    #[error(
+        "Pass the session that context gave in this chat. If there is none, or it has expired, \
+         run context."
+    )]
+    SessionNotFound,
+    /// The host cannot ask the user, and has named no folder.
+    #[error(
+        "This host cannot ask the user to confirm a file, and has named no folder for variants. \
+         Give the user the text from detail, with section document."
+    )]
+    SaveUnavailable,
+    /// The user did not agree to the file and its place.
+    #[error("The user did not confirm the file, so nothing was saved.")]
+    SaveDeclined,
+    /// The variant's mark would also cover another file.
+    #[error("The folder has a file of this name, with this or another extension. Choose another.")]
+    SaveNameTaken,
+    /// The system refused.
+    #[error("The variant could not be saved: {0}. Choose another folder.")]
+    SaveFailed(io::ErrorKind),
+    /// The host's config file cannot be used now.
+    #[error("The settings cannot be read. Ask the user to run `career-agent setup` to see why.")]
+    ConfigInvalid,
 }
 
 impl Refusal {
@@ -83,6 +109,12 @@ impl Refusal {
             Self::ResultCapacity => "managed_result_capacity",
             Self::DetailTooLarge => "detail_too_large",
             Self::SessionChanged => "session_changed",
+            Self::SessionNotFound => "session_not_found",
+            Self::SaveUnavailable => "save_unavailable",
+            Self::SaveDeclined => "save_declined",
+            Self::SaveNameTaken => "save_name_taken",
+            Self::SaveFailed(_) => "save_failed",
+            Self::ConfigInvalid => "config_invalid",
         }
     }
 }

@@ -17,10 +17,11 @@ pub(crate) enum Kind {
     Result,
     Review,
     Variant,
+    Session,
 }
 
 impl Kind {
-    const ALL: [Self; 4] = [Self::Resume, Self::Result, Self::Review, Self::Variant];
+    const ALL: [Self; 5] = [Self::Resume, Self::Result, Self::Review, Self::Variant, Self::Session];
 
     pub(crate) fn name(self) -> &'static str {
         match self {
@@ -28,13 +29,14 @@ impl Kind {
             Self::Result => "result",
             Self::Review => "review",
             Self::Variant => "variant",
+            Self::Session => "session",
         }
     }
 }
 
 impl Handle {
-    /// What [`parse`](Self::parse) accepts, for a tool's schema.
-    pub(crate) const PATTERN: &str = "^(resume|result|review|variant):[a-f0-9-]{8,64}$";
+    /// What a model calls the vacancy. Only `read` takes it.
+    pub(crate) const VACANCY: &str = "vacancy:current";
 
     pub(crate) fn parse(text: &str) -> Option<Self> {
         let (kind, digits) = text.split_once(':')?;
@@ -44,7 +46,7 @@ impl Handle {
         is_valid.then(|| Self(text.to_owned()))
     }
 
-    /// With 90 random bits and 16 live entries, a collision needs no handling.
+    /// With 90 random bits and a few dozen live handles, a collision needs no handling.
     pub(crate) fn random(kind: Kind) -> Self {
         Self::new(kind, &Uuid::new_v4().simple().to_string()[..LONG_DIGITS])
     }

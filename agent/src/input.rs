@@ -81,7 +81,6 @@ impl Input {
         CoreDocument::resume(resume).sent_to(Operation::ResumeAnalyze)
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn normalization(vacancy: &Document) -> Self {
         CoreDocument::job(vacancy).sent_to(Operation::JobNormalize)
     }

@@ -4,7 +4,7 @@
 //! So a [`Session`] gives it handles. `context` lists the resumes of a [`Library`]; a command such
 //! as `analyze` reads one, calls Core, keeps the whole result in memory, and replies with a
 //! summary and a new [`Handle`]; `detail` gives one part of a kept result. No reply passes 50,000
-//! bytes, and none is cut to fit.
+//! bytes: a longer text is given in parts.
 //!
 //! ```no_run
 //! # async fn demo() -> Result<(), career_agent::Error> {
@@ -21,7 +21,8 @@
 //!
 //! A host offers each [`Tool`] to its model, passes the model's arguments to [`Session::call`],
 //! and hands back the reply or the [`Error`]'s JSON. To cancel a call, drop its future: that ends
-//! Core and stores nothing.
+//! Core and stores nothing. A host that can put a [`Question`] to its user, about consent or a file
+//! to save, uses [`Session::call_or_ask`].
 
 mod arguments;
 #[cfg(feature = "cli")]
@@ -33,6 +34,7 @@ mod library;
 mod result;
 mod session;
 mod tool;
+mod variant;
 
 pub use error::{Error, Refusal};
 pub use handle::Handle;
@@ -40,5 +42,7 @@ pub use library::{
     Cause, Document, Edit, Files, Format, Library, Listing, Notice, Original, Scan, VARIANT_MARK,
     mark_path,
 };
-pub use session::{Application, Persistence, Session, Settings};
+pub use session::{
+    Application, ApplicationStatus, Persistence, Question, Session, Settings, Step, UserAnswer,
+};
 pub use tool::Tool;

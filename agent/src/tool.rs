@@ -36,12 +36,20 @@ impl Tool {
     pub fn description(self) -> &'static str {
         match self {
             Self::Run => {
-                "Score and tailor the user's resumes with Career Core, a local deterministic \
-                 program. Begin with context, which lists resume handles or asks for consent; only \
-                 the user can give that. analyze, match and the three reviews take a resume \
-                 handle. materialize takes the handle of a variant-review, and the changes that \
-                 the user chose. detail reads one section of any earlier result. Pass on every \
-                 warning, and never present assisted_non_authoritative content as verified."
+                "Score and tailor the user's resumes. Begin with context. Commands, with handle \
+                 and payload:\n\
+                 consent \"approve\"|\"decline\": only the user's answer\n\
+                 vacancy {text}\n\
+                 read resume|vacancy: numbered lines\n\
+                 analyze, match resume\n\
+                 suggestion-review resume {suggestions}\n\
+                 replacement-review resume {replacements}\n\
+                 variant-review resume {changes:[{section,start_line,end_line,original_text,\
+                 proposed_text,resume_evidence:[],vacancy_evidence:[]}]}\n\
+                 materialize review {selected_change_ids} that the user chose\n\
+                 save variant {name?}\n\
+                 detail result {section,item?,part?}\n\
+                 Pass on every warning."
             }
             Self::Discover => "Read Career Core's capabilities, operations and JSON Schemas.",
             Self::Resume => {
@@ -55,7 +63,8 @@ impl Tool {
         }
     }
 
-    /// The JSON Schema of its arguments. It has no references, which some providers refuse.
+    /// The JSON Schema of its arguments. It has no references, lists of types or `anyOf`, which
+    /// some hosts refuse.
     pub fn input_schema(self) -> Map<String, Value> {
         match self {
             Self::Run => schema::<Arguments>(),
@@ -71,9 +80,11 @@ fn schema<T: JsonSchema>() -> Map<String, Value> {
         settings.inline_subschemas = true;
         settings.meta_schema = None;
     });
-    // Clients warn of formats such as `uint32`, which JSON Schema does not define.
     let settings = settings.with_transform(RecursiveTransform(|schema: &mut Schema| {
-        schema.remove("format");
+        // A member that may be null may also be left out, which is all that the schema need say.
+        if let Some(Value::Array(types)) = schema.get("type") {
+            schema.insert("type".into(), types[0].clone());
+        }
     }));
     let mut schema = settings.into_generator().into_root_schema_for::<T>();
     // It would be the name of a Rust type.

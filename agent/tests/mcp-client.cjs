@@ -10,17 +10,27 @@ const path = require("node:path");
 
 const { Client } = require("@modelcontextprotocol/sdk/client/index.js");
 const { StdioClientTransport } = require("@modelcontextprotocol/sdk/client/stdio.js");
+const { ElicitRequestSchema } = require("@modelcontextprotocol/sdk/types.js");
+const { getEncoding } = require("js-tiktoken");
 const { AjvJsonSchemaValidator } = require("@modelcontextprotocol/sdk/validation/ajv");
 
 const [agent, core] = process.argv.slice(2).map((file) => path.resolve(file));
 const release = execFileSync(core, ["--version"], { encoding: "utf8" }).trim().split(" ")[1];
 const resumeText = fs.readFileSync(path.join(__dirname, "data", "resume.md"), "utf8");
+const vacancyText = fs.readFileSync(path.join(__dirname, "data", "vacancy.txt"), "utf8");
 const oldLine = "- Maintained nightly loads for port schedules.";
 const newLine = "- Ran nightly Airflow loads for port schedules.";
 const lines = { start_line: 11, end_line: 11 };
 
-async function converse(client) {
+/** `questions` fills with what the user is asked, and is absent if the client cannot ask. */
+async function converse(client, library, questions) {
   const { tools } = await client.listTools();
+  const { name, description, inputSchema: parameters } = tools[0];
+  const contract = JSON.stringify({ name, description, parameters }, null, 2);
+  const tokens = getEncoding("o200k_base").encode(contract).length;
+  assert.ok(tokens <= 400, `the contract has ${tokens} tokens`);
+  assert.match(client.getInstructions(), /career_run/);
+
   const validator = new AjvJsonSchemaValidator();
   const schemas = new Map(tools.map((it) => [it.name, validator.getValidator(it.inputSchema)]));
 
@@ -31,14 +41,19 @@ async function converse(client) {
     assert.equal(result.isError ?? false, isError, result.content[0].text);
     return JSON.parse(result.content[0].text);
   }
-  const run = (command, handle, payload) => call("career_run", { command, handle, payload });
-  const refusal = async (args) => (await call("career_run", args, true)).code;
+  const { session, resumes } = await call("career_run", { command: "context" });
+  const run = (command, handle, payload) => call("career_run", { session, command, handle, payload });
+  const refusal = async (args) => (await call("career_run", { session, ...args }, true)).code;
 
-  assert.deepEqual((await run("context")).resumes, []);
+  assert.equal(resumes.length, questions ? 1 : 0);
   await run("consent", undefined, "approve");
   const context = await run("context");
   assert.equal(context.core_version, release);
   const resume = context.resumes[0].handle;
+
+  await run("vacancy", undefined, { text: vacancyText });
+  assert.match((await run("read", "vacancy:current")).text, /^1\|Senior Data Engineer\n/);
+  assert.ok((await run("read", resume)).text.includes(`\n11|${oldLine}\n`));
 
   const analysis = await run("analyze", resume);
   const whole = (await run("detail", analysis.result, { section: "raw" })).value;
@@ -72,26 +87,44 @@ async function converse(client) {
   assert.equal(document.value, resumeText.replace(oldLine, newLine));
   assert.equal(document.authority, "assisted_non_authoritative");
 
+  if (questions) {
+    await run("save", variant, { name: "tailored" });
+    assert.equal(fs.readFileSync(path.join(library, "variants", "tailored.md"), "utf8"), document.value);
+    assert.equal(questions.length, 2);
+    assert.match(questions[1], /tailored\.md/);
+  } else {
+    assert.equal(await refusal({ command: "save", handle: variant }), "save_unavailable");
+  }
+
   const payload = { changes: Array(51).fill(change) };
   const tooMany = { command: "variant-review", handle: resume, payload };
   assert.equal(await refusal(tooMany), "career_cli_error");
 
   const catalog = await call("career_core_discover", { operation: "operations" });
   assert.equal(catalog.core_version, release);
-  const input_json = JSON.stringify({ schema_version: "career.resume_input.v1", text: resumeText });
+  const text = resumeText.replace(/^#+ /gm, "");
+  const input_json = JSON.stringify({ schema_version: "career.resume_input.v1", text });
   const raw = await call("career_core_resume", { operation: "analyze", input_json });
   assert.equal(raw.overall_score, analysis.overall_score);
 
   await run("consent", undefined, "decline");
   assert.equal(await refusal({ command: "analyze", handle: resume }), "consent_declined");
+  return tokens;
 }
 
-async function main() {
+async function check(canAsk) {
   const library = fs.mkdtempSync(path.join(os.tmpdir(), "résumés "));
   fs.writeFileSync(path.join(library, "resume.md"), resumeText);
-  const vacancy = path.join(__dirname, "data", "vacancy.txt");
-  const args = ["serve", "--library", library, "--vacancy", vacancy];
-  const client = new Client({ name: "career-agent-check", version: "1" });
+  const args = ["serve", "--library", library, "--config", path.join(library, "none.json")];
+  const capabilities = canAsk ? { elicitation: {} } : {};
+  const client = new Client({ name: "career-agent-check", version: "1" }, { capabilities });
+  const questions = canAsk ? [] : undefined;
+  if (canAsk) {
+    client.setRequestHandler(ElicitRequestSchema, ({ params }) => {
+      questions.push(params.message);
+      return { action: "accept", content: { agree: true } };
+    });
+  }
   try {
     await client.connect(
       new StdioClientTransport({
@@ -100,12 +133,12 @@ async function main() {
         env: { CAREER_CLI_PATH: core, PI_OFFLINE: "1" },
       }),
     );
-    await converse(client);
+    const tokens = await converse(client, library, questions);
+    console.log(`ok: ${path.basename(core)} ${release}, elicitation ${canAsk}, a contract of ${tokens} tokens`);
   } finally {
     await client.close();
     fs.rmSync(library, { recursive: true });
   }
-  console.log(`ok: ${path.basename(core)} ${release}`);
 }
 
-main();
+check(false).then(() => check(true));

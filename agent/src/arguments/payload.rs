@@ -1,13 +1,14 @@
-//! What an agent may put in `payload`. The doc comments become the tool's schema.
+//! What a model may put in `payload`.
 //!
 //! Only the shapes are checked here. Counts, lengths, line ranges and evidence are Core's to judge:
 //! it refuses the document or discards the item, and says why.
 
-use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use crate::{Document, Format};
+
 /// For consent: the user's own answer.
-#[derive(Clone, Copy, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum ConsentAnswer {
     Approve,
@@ -15,67 +16,67 @@ pub(crate) enum ConsentAnswer {
 }
 
 /// For suggestion-review: up to 3.
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Suggestions {
-    suggestions: Vec<Suggestion>,
+    pub(crate) suggestions: Vec<Suggestion>,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Suggestion {
+pub(crate) struct Suggestion {
     /// From one of the analysis's improvement_actions.
     basis_check_id: String,
-    start_line: u32,
-    end_line: u32,
-    /// Verbatim from those lines.
-    source_target: String,
-    /// 1 or 2 verbatim quotes from those lines.
-    source_evidence: Vec<String>,
+    pub(crate) start_line: u32,
+    pub(crate) end_line: u32,
+    /// Exactly those lines of the resume.
+    pub(crate) source_target: String,
+    /// 1 or 2 verbatim quotes from the resume.
+    pub(crate) source_evidence: Vec<String>,
     suggestion: String,
 }
 
 /// For replacement-review: up to 3, located and evidenced like suggestions.
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Replacements {
-    replacements: Vec<Replacement>,
+    pub(crate) replacements: Vec<Replacement>,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct Replacement {
+pub(crate) struct Replacement {
     basis_check_id: String,
-    start_line: u32,
-    end_line: u32,
-    source_target: String,
-    source_evidence: Vec<String>,
+    pub(crate) start_line: u32,
+    pub(crate) end_line: u32,
+    pub(crate) source_target: String,
+    pub(crate) source_evidence: Vec<String>,
     proposed_replacement: String,
 }
 
 /// For variant-review: up to 50.
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Changes {
-    changes: Vec<ProposedChange>,
+    pub(crate) changes: Vec<ProposedChange>,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct ProposedChange {
+pub(crate) struct ProposedChange {
     section: ResumeSection,
-    start_line: u32,
-    end_line: u32,
+    pub(crate) start_line: u32,
+    pub(crate) end_line: u32,
     /// Exactly those lines of the resume.
-    original_text: String,
+    pub(crate) original_text: String,
     proposed_text: String,
     /// 1 to 5 verbatim quotes from the resume.
-    resume_evidence: Vec<String>,
+    pub(crate) resume_evidence: Vec<String>,
     /// 1 to 5 verbatim quotes from the vacancy.
-    vacancy_evidence: Vec<String>,
+    pub(crate) vacancy_evidence: Vec<String>,
 }
 
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 enum ResumeSection {
     Contact,
@@ -89,23 +90,59 @@ enum ResumeSection {
 }
 
 /// For materialize: the retained changes that the user chose.
-#[derive(Deserialize, JsonSchema)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Selection {
     pub(crate) selected_change_ids: Vec<String>,
 }
 
+/// For vacancy.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct VacancyText {
+    pub(crate) text: String,
+}
+
+impl VacancyText {
+    /// `None` for a path or an address, which Core would score as if it were the vacancy.
+    pub(crate) fn document(self) -> Option<Document> {
+        let text = self.text.trim();
+        let is_one_word = !text.contains(char::is_whitespace);
+        let is_absolute = text.starts_with(['/', '~', '\\']) || text.get(1..3) == Some(":\\");
+        let is_location =
+            !text.contains('\n') && (is_absolute || is_one_word && text.contains(['/', '.']));
+        Document::vacancy_in(Format::Markdown, self.text).ok().filter(|_| !is_location)
+    }
+}
+
+/// For read.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct ReadRequest {
+    pub(crate) part: Option<usize>,
+}
+
+/// For save.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct SaveRequest {
+    pub(crate) name: Option<String>,
+}
+
 /// For detail.
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct DetailRequest {
     pub(crate) section: Section,
     /// Only with the section changes: one id, such as change-0001.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) item: Option<String>,
+    /// Which part of a section that is too long for one reply, counted from 1.
+    #[serde(skip_serializing)]
+    pub(crate) part: Option<usize>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Section {
     Summary,

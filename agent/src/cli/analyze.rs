@@ -1,6 +1,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use career_adapter::Career;
 use clap::Args;
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -11,7 +12,7 @@ use super::{
     sources::LibraryOptions,
 };
 use crate::{
-    Error,
+    Document, Error,
     input::Input,
     library::lossy,
     result::{Analysis, Summary},
@@ -42,11 +43,26 @@ pub(super) struct Analyzed {
 impl Analyze {
     pub(super) async fn run(self) -> Result<Analyzed> {
         let (path, resume) = self.library.resume(self.resume.as_deref()).await?;
-        let output = core::call(&self.core.career(), Input::analysis(&resume)).await;
+        Analyzed::new(&self.core.career(&self.library.config.load()?)?, path, &resume).await
+    }
+}
+
+impl Analyzed {
+    pub(super) async fn new(career: &Career, path: PathBuf, resume: &Document) -> Result<Self> {
+        let output = core::call(career, Input::analysis(resume)).await;
         let output = output.with_context(|| format!("cannot analyze {}", path.display()))?;
         let summary = Summary::read(output.as_str()).map_err(Error::from)?;
         let result = RawValue::from_string(output.into_string())?;
-        Ok(Analyzed { label: resume.label, path, summary, result })
+        Ok(Self { label: resume.label.clone(), path, summary, result })
+    }
+
+    /// Every check, with the lowest scores first.
+    pub(super) fn write_checks(&self, page: &mut Page) {
+        let mut checks: Vec<_> = self.summary.body.checks.iter().collect();
+        checks.sort_by_key(|check| check.score);
+        for check in checks {
+            page.row(&[&check.score, &words(&check.outcome), &check.explanation]);
+        }
     }
 }
 

@@ -1,12 +1,12 @@
-//! Reads one JSON message a line from stdin, for the subcommands that a program talks to.
+//! One JSON message a line on stdin and stdout, for the subcommands that a program talks to.
 
 use std::{
-    io::{self, BufRead, Read},
+    io::{self, BufRead, BufReader, Read, Write},
     thread,
 };
 
 use serde::{
-    Deserialize,
+    Deserialize, Serialize,
     de::{DeserializeOwned, IgnoredAny},
 };
 use serde_json::Value;
@@ -37,12 +37,18 @@ pub(super) fn from_stdin<T: DeserializeOwned + Send + 'static>()
 -> io::Result<mpsc::Receiver<Result<T, Unreadable>>> {
     let (sender, receiver) = mpsc::channel(1);
     thread::Builder::new().spawn(move || {
-        let mut stdin = io::stdin().lock();
+        let mut stdin = BufReader::new(process_boundary::stdin());
         while let Ok(Some(message)) = read(&mut stdin, MAX_LINE_BYTES)
             && sender.blocking_send(message).is_ok()
         {}
     })?;
     Ok(receiver)
+}
+
+pub(super) fn to_stdout(message: &impl Serialize) -> io::Result<()> {
+    let mut line = serde_json::to_vec(message)?;
+    line.push(b'\n');
+    process_boundary::stdout().write_all(&line)
 }
 
 fn read<T: DeserializeOwned>(

@@ -30,7 +30,7 @@ impl List {
 impl Report for Listed {
     fn write(&self, page: &mut Page) {
         if self.scan.resumes.is_empty() {
-            page.line("The library has no usable .md, .txt or .pdf file.");
+            page.line("The library has no usable .md, .txt, .pdf or .docx file.");
         } else {
             page.row(&[&"HANDLE", &"FORMAT", &"LABEL", &"PATH"]);
         }

@@ -1,6 +1,6 @@
 //! The `career-agent` command line: one module a subcommand.
 //!
-//! Each but `serve` returns a report, which is printed for people or as JSON.
+//! Each but `serve` and `pi` returns a report, which is printed for people or as JSON.
 
 mod analyze;
 mod config;
@@ -8,8 +8,11 @@ mod core;
 mod find;
 mod json_lines;
 mod library;
+mod live_config;
 mod os;
 mod output;
+mod pi;
+mod progress;
 mod rank;
 mod reader;
 mod serve;
@@ -42,7 +45,9 @@ struct Cli {
 enum Command {
     /// Offer career_run to an agent, as an MCP server on stdio
     Serve(serve::Serve),
-    /// Save, remove or show the folders that hold your resumes
+    /// Work for the Pi package, which starts this itself
+    Pi(pi::Pi),
+    /// Save or show your resume folders and other settings
     Setup(setup::Setup),
     /// List the resumes, and every file that cannot be used
     Library(library::List),
@@ -50,7 +55,7 @@ enum Command {
     Vacancy(vacancy::Check),
     /// Score one resume
     Analyze(analyze::Analyze),
-    /// Rank the library against a vacancy
+    /// Rank resumes against a vacancy
     Match(rank::Rank),
     /// Print a prompt that puts an agent to work on a resume. Sends nothing
     Workbench(workbench::Workbench),
@@ -62,26 +67,26 @@ enum Command {
 
 /// Runs the program, whose global allocator is `heap`.
 pub fn main(heap: &Cap<System>) -> ExitCode {
-    let Cli { command, json } = Cli::parse();
+    process_boundary::prepare_process();
+    let Cli { command, json } = match Cli::try_parse() {
+        Ok(cli) => cli,
+        Err(usage) if usage.use_stderr() => usage.exit(),
+        Err(help) => return Style::Text.exit_status(help.print().map_err(output::lost)),
+    };
     match command {
         Command::ReadPdf => return reader::main(heap, extract::pdf::lines),
         Command::ReadDocx => return reader::main(heap, extract::docx::lines),
         _ => {}
     }
     let style = if json { Style::Json } else { Style::Text };
-    until_interrupted(command.run(style)).map_or_else(
-        |error| {
-            style.print_error(&error);
-            ExitCode::FAILURE
-        },
-        |()| ExitCode::SUCCESS,
-    )
+    style.exit_status(until_interrupted(Box::pin(command.run(style))))
 }
 
 impl Command {
     async fn run(self, style: Style) -> Result<()> {
         match self {
             Self::Serve(serve) => serve.run().await,
+            Self::Pi(pi) => pi.run().await,
             Self::Setup(setup) => style.print(&setup.run()?),
             Self::Library(list) => style.print(&list.run().await?),
             Self::Vacancy(check) => style.print(&check.run().await?),

@@ -1,9 +1,11 @@
 use std::{
     fmt::{self, Display},
-    io::{self, BufWriter, Write},
+    io::{self, Write},
+    process::ExitCode,
 };
 
-use anyhow::{Context, Result};
+use anyhow::Result;
+use process_boundary::{stderr, stdout};
 use serde::{Deserialize, Serialize};
 use serde_json::{json, value::RawValue};
 use tabwriter::TabWriter;
@@ -23,27 +25,23 @@ pub(super) enum Style {
 
 impl Style {
     pub(super) fn print(self, report: &impl Report) -> Result<()> {
-        check_written(self.write(report, BufWriter::new(io::stdout().lock())))
+        let text = match self {
+            Self::Json => serde_json::to_string(report)? + "\n",
+            Self::Text => Page::text_of(|page| report.write(page)),
+        };
+        stdout().write_all(text.as_bytes()).map_err(lost)
     }
 
-    fn write(self, report: &impl Report, mut out: impl Write) -> io::Result<()> {
-        match self {
-            Self::Json => {
-                serde_json::to_writer(&mut out, report)?;
-                writeln!(out)?;
-            }
-            Self::Text => {
-                let mut page = Page(String::new());
-                report.write(&mut page);
-                let mut aligned = TabWriter::new(&mut out);
-                aligned.write_all(page.0.as_bytes())?;
-                aligned.flush()?;
-            }
+    /// Prints the cause of a failure, unless the reader left on purpose, as `head` does.
+    pub(super) fn exit_status(self, result: Result<()>) -> ExitCode {
+        let Err(error) = result else { return ExitCode::SUCCESS };
+        if error.downcast_ref().map(io::Error::kind) != Some(io::ErrorKind::BrokenPipe) {
+            self.print_error(&error);
         }
-        out.flush()
+        ExitCode::FAILURE
     }
 
-    pub(super) fn print_error(self, error: &anyhow::Error) {
+    fn print_error(self, error: &anyhow::Error) {
         #[derive(Serialize)]
         #[serde(tag = "schema_version", rename = "career.agent_error.v1")]
         struct ErrorReport {
@@ -58,22 +56,29 @@ impl Style {
             }
         };
         // With stderr gone too, the exit status is all that is left.
-        let _ = writeln!(io::stderr(), "{line}");
+        let _ = writeln!(stderr(), "{line}");
     }
 }
 
-/// Output that is lost is a failure, unless its reader has all that it wants, as with `| head`.
-pub(super) fn check_written(written: io::Result<()>) -> Result<()> {
-    match written {
-        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
-        written => written.context("cannot write to stdout"),
-    }
+/// The error of a write to stdout.
+pub(super) fn lost(error: io::Error) -> anyhow::Error {
+    anyhow::Error::new(error).context("cannot write to stdout")
 }
 
 /// Text for a terminal. The cells of consecutive rows line up.
 pub(super) struct Page(String);
 
 impl Page {
+    /// What `write` puts on a new page, with its columns lined up.
+    pub(super) fn text_of(write: impl FnOnce(&mut Self)) -> String {
+        let mut page = Self(String::new());
+        write(&mut page);
+        let mut aligned = TabWriter::new(Vec::new());
+        aligned.write_all(page.0.as_bytes()).expect("a vector takes every write");
+        let bytes = aligned.into_inner().expect("a vector takes every write");
+        String::from_utf8(bytes).expect("only spaces were added")
+    }
+
     pub(super) fn row(&mut self, cells: &[&dyn Display]) {
         let cells: Vec<_> =
             cells.iter().map(|cell| Escaped(&cell.to_string()).to_string()).collect();
@@ -98,9 +103,8 @@ impl Page {
 
     pub(super) fn vacancy(&mut self, label: &str, application: Option<&Application>) {
         self.row(&[&"Vacancy", &label]);
-        if let Some(Application { company, role }) = application {
-            let parts: Vec<_> = role.iter().chain(company).map(String::as_str).collect();
-            self.row(&[&"Application", &parts.join(" at ")]);
+        if let Some(application) = application {
+            self.row(&[&"Application", &describe(application)]);
         }
     }
 
@@ -123,6 +127,19 @@ impl Page {
         }
         self.list("Warnings", messages);
     }
+}
+
+/// An application as one line, such as "Data Engineer at Tidewater (applied)".
+pub(super) fn describe(Application { company, role, status }: &Application) -> String {
+    let parts: Vec<_> = role.iter().chain(company).map(String::as_str).collect();
+    let status = status.map(|status| format!(" ({})", words(status)));
+    parts.join(" at ") + &status.unwrap_or_default()
+}
+
+/// Text of several lines, each [`Escaped`], with a space for each tab.
+pub(super) fn escape_lines(text: &str) -> String {
+    let text = text.replace('\t', " ");
+    text.lines().map(|line| Escaped(line).to_string()).collect::<Vec<_>>().join("\n")
 }
 
 /// The serialised name of an enum's variant, as words.

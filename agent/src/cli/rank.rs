@@ -1,6 +1,10 @@
-use std::{cmp::Reverse, path::PathBuf};
+use std::{
+    cmp::Reverse,
+    io::{self, IsTerminal},
+    path::{Path, PathBuf},
+};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use career_adapter::Career;
 use clap::Args;
 use futures_util::{StreamExt, TryStreamExt, stream};
@@ -9,8 +13,8 @@ use serde::Serialize;
 use super::{
     core::{self, CoreOptions},
     output::{Page, Report, words},
-    sources::{ApplicationOptions, LibraryOptions},
-    vacancy,
+    sources::{self, ApplicationOptions, LibraryOptions},
+    vacancy::Checked,
 };
 use crate::{
     Application, Cause, Document, Error, Files, Handle, Library, Listing, Notice,
@@ -21,12 +25,17 @@ use crate::{
 
 /// Scores this close to the best are too close to choose by.
 const NEAR_TIE_POINTS: u8 = 3;
+/// How many of the best resumes have their gaps listed.
+const RESUMES_WITH_GAPS: usize = 3;
 
 #[derive(Args)]
 pub(super) struct Rank {
-    /// The vacancy: text, Markdown or PDF
+    /// Files, or handles or parts of labels or file names in the library [default: all of it]
+    #[arg(value_name = "RESUME")]
+    resumes: Vec<PathBuf>,
+    /// The vacancy: a file, or - for stdin [default: stdin, unless it is a terminal]
     #[arg(long, value_name = "FILE")]
-    vacancy: PathBuf,
+    vacancy: Option<PathBuf>,
     #[command(flatten)]
     application: ApplicationOptions,
     #[command(flatten)]
@@ -41,14 +50,14 @@ pub(super) struct Ranking {
     vacancy: String,
     application: Option<Application>,
     /// Best first.
-    ranking: Vec<Ranked>,
+    pub(super) ranking: Vec<Ranked>,
     notices: Vec<Notice>,
 }
 
 #[derive(Serialize)]
-struct Ranked {
+pub(super) struct Ranked {
     #[serde(flatten)]
-    resume: Listing,
+    pub(super) resume: Listing,
     /// It shares the best score.
     tie: bool,
     /// It is one of several within [`NEAR_TIE_POINTS`] of the best score.
@@ -59,16 +68,41 @@ struct Ranked {
 
 impl Rank {
     pub(super) async fn run(self) -> Result<Ranking> {
-        let (library, career) = (self.library.open()?, self.core.career());
-        // Checked first, or a flaw in the vacancy would be blamed on every resume.
-        let (checked, files) =
-            tokio::join!(vacancy::check(&career, &self.vacancy), library.files());
-        let (vacancy, _) = checked?;
-        let Files { found, mut notices } = files?;
+        let path = match self.vacancy {
+            None if io::stdin().is_terminal() => {
+                bail!("give --vacancy FILE, or pipe the vacancy in")
+            }
+            path => path.unwrap_or_else(|| "-".into()),
+        };
+        let library =
+            if self.resumes.is_empty() { self.library.open()? } else { sources::library([])? };
+        let career = self.core.career(&self.library.config.load()?)?;
+        let vacancy = sources::vacancy(&path).await?;
+        // It is checked first, or a flaw in the vacancy would be blamed on every resume.
+        let (checked, files) = tokio::join!(Checked::new(&career, &vacancy, None), library.files());
+        checked.with_context(|| format!("cannot check {}", path.display()))?;
+        let mut files = files?;
+        for wanted in &self.resumes {
+            let (path, resume) = self.library.resume(Some(wanted)).await?;
+            if files.found.iter().all(|(_, other)| *other != path) {
+                files.found.push((Handle::of_resume(&resume.id), path));
+            }
+        }
+        Ranking::new(&career, &library, files, &vacancy, self.application.application()).await
+    }
+}
 
+impl Ranking {
+    pub(super) async fn new(
+        career: &Career,
+        library: &Library,
+        Files { found, mut notices }: Files,
+        vacancy: &Document,
+        application: Option<Application>,
+    ) -> Result<Self> {
         let mut ranking = Vec::with_capacity(found.len());
         let mut matches = stream::iter(found)
-            .map(|(handle, path)| match_one(&career, &library, &vacancy, handle, path))
+            .map(|(handle, path)| match_one(career, library, vacancy, handle, path))
             .buffer_unordered(at_once());
         while let Some(matched) = matches.try_next().await? {
             match matched {
@@ -81,12 +115,40 @@ impl Rank {
         }
         notices.sort_by(|a, b| a.path.cmp(&b.path));
         match (&ranking[..], &notices[..]) {
-            ([], []) => bail!("the library has no .md, .txt or .pdf file"),
+            ([], []) => bail!("the library has no .md, .txt, .pdf or .docx file"),
             ([], [first, ..]) => bail!("no resume could be ranked; for one, {first}"),
             _ => order(&mut ranking),
         }
-        let application = self.application.application();
-        Ok(Ranking { vacancy: vacancy.label.clone(), application, ranking, notices })
+        Ok(Self { vacancy: vacancy.label.clone(), application, ranking, notices })
+    }
+
+    /// The ranking without paths, for a narrow screen.
+    pub(super) fn write_short(&self, page: &mut Page) {
+        self.write_with(page, false);
+    }
+
+    fn write_with(&self, page: &mut Page, with_paths: bool) {
+        page.vacancy(&self.vacancy, self.application.as_ref());
+        page.line("");
+        page.row(&[
+            &"#",
+            &"SCORE",
+            &"RECOMMENDATION",
+            &"FLAGS",
+            &"LABEL",
+            &if with_paths { "PATH" } else { "" },
+        ]);
+        for (ranked, place) in self.ranking.iter().zip(1..) {
+            let advice = words(ranked.summary.body.recommendation.label);
+            let Listing { label, path, .. } = &ranked.resume;
+            let path = if with_paths { path } else { Path::new("") }.display();
+            page.row(&[&place, &ranked.score(), &advice, &ranked.flags(), label, &path]);
+        }
+        for (ranked, place) in self.ranking.iter().take(RESUMES_WITH_GAPS).zip(1..) {
+            page.list(&format!("Main gaps of #{place}, {}", ranked.resume.label), ranked.gaps());
+        }
+        page.warnings(self.ranking.iter().flat_map(|ranked| &ranked.summary.warnings));
+        page.notices(&self.notices);
     }
 }
 
@@ -138,6 +200,19 @@ impl Ranked {
         (Reverse((self.score(), self.summary.body.recommendation.label)), &self.resume.path)
     }
 
+    fn gaps(&self) -> impl Iterator<Item = String> {
+        let gaps = self.summary.body.top_gaps.iter();
+        gaps.map(|gap| format!("{} ({})", gap.item.trim_start_matches("- "), words(&gap.status)))
+    }
+
+    /// How each category was scored.
+    pub(super) fn write_categories(&self, page: &mut Page) {
+        for it in &self.summary.body.category_results {
+            page.line(format_args!("{}: {}. {}", words(&it.category), it.score, it.explanation));
+        }
+        page.list("Main gaps", self.gaps());
+    }
+
     fn flags(&self) -> String {
         let Match { recommendation, confidence_context, .. } = &self.summary.body;
         let flags = [
@@ -152,15 +227,6 @@ impl Ranked {
 
 impl Report for Ranking {
     fn write(&self, page: &mut Page) {
-        page.vacancy(&self.vacancy, self.application.as_ref());
-        page.line("");
-        page.row(&[&"#", &"SCORE", &"RECOMMENDATION", &"FLAGS", &"LABEL", &"PATH"]);
-        for (ranked, place) in self.ranking.iter().zip(1..) {
-            let advice = words(ranked.summary.body.recommendation.label);
-            let Listing { label, path, .. } = &ranked.resume;
-            page.row(&[&place, &ranked.score(), &advice, &ranked.flags(), label, &path.display()]);
-        }
-        page.warnings(self.ranking.iter().flat_map(|ranked| &ranked.summary.warnings));
-        page.notices(&self.notices);
+        self.write_with(page, true);
     }
 }

@@ -1,15 +1,14 @@
-use std::path::{self, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
-use clap::Args;
+use anyhow::Result;
+use career_adapter::{Mirror, MirrorArgs, Release};
+use clap::{Args, ValueEnum};
 use serde::Serialize;
 
 use super::{
-    config::{Config, ConfigFile},
+    config::{Config, ConfigChange, ConfigFile},
     output::{Page, Report},
-    sources::named,
 };
-use crate::library::canonical_root;
 
 #[derive(Args)]
 pub(super) struct Setup {
@@ -19,8 +18,26 @@ pub(super) struct Setup {
     /// A folder to take out of the library. Its files are not touched. May be repeated
     #[arg(long, value_name = "DIR")]
     remove: Vec<PathBuf>,
+    /// The folder to offer when a variant is saved [default: variants, beside the original]
+    #[arg(long, value_name = "DIR")]
+    variants: Option<PathBuf>,
+    /// The release of Core to accept from now on: a known version, or a release file
+    #[arg(long, value_name = "VERSION|FILE")]
+    release: Option<String>,
+    #[command(flatten)]
+    mirror: MirrorArgs,
+    /// A saved choice to put back to its default. May be repeated
+    #[arg(long, value_enum, value_name = "CHOICE")]
+    unset: Vec<Choice>,
     #[command(flatten)]
     config: ConfigFile,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Choice {
+    Variants,
+    Release,
+    Registry,
 }
 
 #[derive(Serialize)]
@@ -28,41 +45,59 @@ pub(super) struct Setup {
 pub(super) struct Saved {
     config: PathBuf,
     library_roots: Vec<PathBuf>,
+    variants_folder: Option<PathBuf>,
+    release: Option<String>,
+    registry: Option<Mirror>,
 }
 
 impl Setup {
     pub(super) fn run(self) -> Result<Saved> {
         let path = self.config.path()?;
-        let config = if self.add.is_empty() && self.remove.is_empty() {
-            Config::load(&path)?
-        } else {
-            Config::edit(&path, |config| self.apply(&mut config.library_roots))?
-        };
-        Ok(Saved { config: path, library_roots: config.library_roots })
+        let unset = self.unset.iter().map(|choice| match choice {
+            Choice::Variants => ConfigChange::VariantsFolder(None),
+            Choice::Release => ConfigChange::Release(None),
+            Choice::Registry => ConfigChange::Registry(None),
+        });
+        let changes: Vec<_> = unset
+            .chain(self.remove.into_iter().map(ConfigChange::RemoveFolder))
+            .chain(self.add.into_iter().map(ConfigChange::AddFolder))
+            .chain(self.variants.map(Some).map(ConfigChange::VariantsFolder))
+            .chain(self.release.map(Some).map(ConfigChange::Release))
+            .chain(self.mirror.registry.map(Some).map(ConfigChange::Registry))
+            .collect();
+        let config =
+            if changes.is_empty() { Config::load(&path)? } else { Config::edit(&path, changes)? };
+        Ok(Saved::new(path, config))
+    }
+}
+
+impl Saved {
+    pub(super) fn new(path: PathBuf, config: Config) -> Self {
+        let Config { library_roots, variants_folder, release, registry, .. } = config;
+        Self { config: path, library_roots, variants_folder, release, registry }
     }
 
-    fn apply(&self, roots: &mut Vec<PathBuf>) -> Result<()> {
-        for folder in &self.remove {
-            // A folder that has been deleted has no canonical path, yet must be removable.
-            let names = [path::absolute(folder).ok(), canonical_root(folder).ok()];
-            let removed = roots.extract_if(.., |root| names.iter().flatten().any(|it| it == root));
-            ensure!(removed.count() > 0, "{} is not in the library", folder.display());
+    pub(super) fn write_choices(&self, page: &mut Page) {
+        let variants = self.variants_folder.as_ref().map(|folder| folder.display().to_string());
+        let default_release = || format!("{} (the default)", Release::default().version);
+        page.row(&[&"Settings", &self.config.display()]);
+        for root in &self.library_roots {
+            page.row(&[&"Resumes", &root.display()]);
         }
-        for folder in &self.add {
-            let root = named(folder, canonical_root(folder))?;
-            if !roots.contains(&root) {
-                roots.push(root);
-            }
-        }
-        Ok(())
+        page.row(&[
+            &"Variants",
+            &variants.as_deref().unwrap_or("in variants, beside each original"),
+        ]);
+        page.row(&[&"Core release", &self.release.clone().unwrap_or_else(default_release)]);
+        page.row(&[&"npm mirror", &self.registry.as_ref().map_or("none", Mirror::url)]);
     }
 }
 
 impl Report for Saved {
     fn write(&self, page: &mut Page) {
-        page.line(format_args!("Settings: {}", self.config.display()));
-        page.list("Library", self.library_roots.iter().map(|root| root.display()));
+        self.write_choices(page);
         if self.library_roots.is_empty() {
+            page.line("");
             page.line("The library is empty. Add a folder with `career-agent setup DIR`.");
         }
     }

@@ -9,10 +9,7 @@ use anyhow::{Context, Result, bail};
 use clap::Args;
 use futures_util::future::OptionFuture;
 
-use super::{
-    config::{Config, ConfigFile},
-    find::find,
-};
+use super::{config::ConfigFile, find::find};
 use crate::{
     Application, Cause, Document, Library, Notice,
     library::{canonical_root, vacancy_from_stdin},
@@ -24,14 +21,14 @@ pub(super) struct LibraryOptions {
     #[arg(long = "library", value_name = "DIR")]
     roots: Vec<PathBuf>,
     #[command(flatten)]
-    config: ConfigFile,
+    pub(super) config: ConfigFile,
 }
 
 impl LibraryOptions {
     /// A folder named just now must exist. A saved one may be on a disk that is not mounted.
     pub(super) fn roots(&self) -> Result<Vec<PathBuf>> {
         if self.roots.is_empty() {
-            return Ok(Config::load(&self.config.path()?)?.library_roots);
+            return Ok(self.config.load()?.library_roots);
         }
         self.roots.iter().map(|root| named(root, canonical_root(root))).collect()
     }

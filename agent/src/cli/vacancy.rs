@@ -1,11 +1,12 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use career_adapter::Career;
 use clap::Args;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::{
+    config::ConfigFile,
     core::{self, CoreOptions},
     output::{Page, Report},
     sources::{self, ApplicationOptions},
@@ -13,18 +14,20 @@ use super::{
 use crate::{
     Application, Document, Error,
     input::Input,
-    result::{Authority, Confidence, Projection, Summary},
+    result::{Normalization, Summary},
 };
 
 #[derive(Args)]
 pub(super) struct Check {
-    /// The vacancy: text, Markdown or PDF
+    /// The vacancy: a file, or - for stdin
     #[arg(value_name = "FILE")]
     path: PathBuf,
     #[command(flatten)]
     application: ApplicationOptions,
     #[command(flatten)]
     core: CoreOptions,
+    #[command(flatten)]
+    config: ConfigFile,
 }
 
 #[derive(Serialize)]
@@ -36,48 +39,26 @@ pub(super) struct Checked {
     summary: Summary<Normalization>,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) struct Normalization {
-    confidence: Confidence,
-    #[serde(rename(deserialize = "deterministic_document"))]
-    detected: Detected,
-}
-
-impl Projection for Normalization {
-    const SCHEMA: &str = "career.job_normalization.v1";
-    const AUTHORITY: Option<Authority> = None;
-}
-
-#[derive(Serialize, Deserialize)]
-struct Detected {
-    title: Option<Field>,
-    company: Option<Field>,
-    required_skills: Vec<Field>,
-    preferred_skills: Vec<Field>,
-    required_qualifications: Vec<Field>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Field {
-    value: String,
-}
-
 impl Check {
     pub(super) async fn run(self) -> Result<Checked> {
-        let (vacancy, summary) = check(&self.core.career(), &self.path).await?;
-        Ok(Checked { label: vacancy.label, application: self.application.application(), summary })
+        let (career, vacancy) =
+            (self.core.career(&self.config.load()?)?, sources::vacancy(&self.path).await?);
+        let checked = Checked::new(&career, &vacancy, self.application.application()).await;
+        checked.with_context(|| format!("cannot check {}", self.path.display()))
     }
 }
 
-/// Reads a vacancy that Core accepts.
-pub(super) async fn check(
-    career: &Career,
-    path: &Path,
-) -> Result<(Document, Summary<Normalization>)> {
-    let vacancy = sources::vacancy(path).await?;
-    let output = core::call(career, Input::normalization(&vacancy)).await;
-    let output = output.with_context(|| format!("cannot check {}", path.display()))?;
-    Ok((vacancy, Summary::read(output.as_str()).map_err(Error::from)?))
+impl Checked {
+    /// Fails unless Core accepts the vacancy.
+    pub(super) async fn new(
+        career: &Career,
+        vacancy: &Document,
+        application: Option<Application>,
+    ) -> Result<Self> {
+        let output = core::call(career, Input::normalization(vacancy)).await?;
+        let summary = Summary::read(output.as_str()).map_err(Error::from)?;
+        Ok(Self { label: vacancy.label.clone(), application, summary })
+    }
 }
 
 impl Report for Checked {

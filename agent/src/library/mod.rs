@@ -181,7 +181,7 @@ pub(crate) fn at_once() -> usize {
 }
 
 /// Keeps a slow disk from stalling the host's other tasks.
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+pub(crate) async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
     match tokio::task::spawn_blocking(work).await.map_err(tokio::task::JoinError::try_into_panic) {
         Ok(done) => done,
         Err(Ok(payload)) => panic::resume_unwind(payload),

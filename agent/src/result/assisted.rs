@@ -3,14 +3,18 @@
 use serde::{Deserialize, Serialize, Serializer, ser::SerializeStruct};
 use serde_json::value::RawValue;
 
-use super::projection::{Authority, Projection};
+use super::{
+    discard::Discarded,
+    projection::{Authority, Projection},
+};
+use crate::Edit;
 
 const ASSISTED: Option<Authority> = Some(Authority::AssistedNonAuthoritative);
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SuggestionReview {
     suggestions: Vec<Box<RawValue>>,
-    discarded_suggestions: Vec<Box<RawValue>>,
+    pub(super) discarded_suggestions: Vec<Discarded>,
 }
 
 impl Projection for SuggestionReview {
@@ -21,7 +25,7 @@ impl Projection for SuggestionReview {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct ReplacementReview {
     replacements: Vec<Box<RawValue>>,
-    discarded_replacements: Vec<Box<RawValue>>,
+    pub(super) discarded_replacements: Vec<Discarded>,
 }
 
 impl Projection for ReplacementReview {
@@ -32,7 +36,7 @@ impl Projection for ReplacementReview {
 #[derive(Deserialize)]
 pub(crate) struct VariantReview {
     changes: Vec<ChangeLocation>,
-    discarded_changes: Vec<Box<RawValue>>,
+    pub(super) discarded_changes: Vec<Discarded>,
 }
 
 impl Projection for VariantReview {
@@ -61,6 +65,8 @@ impl Serialize for VariantReview {
 #[derive(Deserialize)]
 pub(crate) struct Variant {
     selected_changes: Vec<ChangeLocation>,
+    #[serde(skip)]
+    pub(super) layout_note: Option<&'static str>,
 }
 
 impl Projection for Variant {
@@ -70,10 +76,14 @@ impl Projection for Variant {
 
 impl Serialize for Variant {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let guidance = "For the new text, run detail with section document. No file was written.";
-        let mut variant = serializer.serialize_struct("Variant", 3)?;
+        let guidance =
+            "For the new text, run detail with section document. To write it to a file, run save.";
+        let mut variant = serializer.serialize_struct("Variant", 4)?;
         variant.serialize_field("selected_change_count", &self.selected_changes.len())?;
         variant.serialize_field("selected_changes", &self.selected_changes)?;
+        if let Some(note) = self.layout_note {
+            variant.serialize_field("layout_note", note)?;
+        }
         variant.serialize_field("detail_guidance", guidance)?;
         variant.end()
     }
@@ -86,4 +96,11 @@ struct ChangeLocation {
     section: String,
     start_line: u32,
     end_line: u32,
+}
+
+/// The new text in a variant's result.
+#[derive(Deserialize)]
+pub(crate) struct VariantText {
+    pub(crate) assisted_resume_text: String,
+    pub(crate) selected_changes: Vec<Edit>,
 }

@@ -1,33 +1,45 @@
-use career_adapter::Operation;
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{
-    projection::{Authority, read},
-    summary::{AnyProjection, Summary},
-};
+use super::projection::{Authority, read};
 use crate::{
     Refusal,
     arguments::payload::{DetailRequest, Section},
 };
 
 /// One section of a result, in Core's own bytes wherever it is Core's.
-#[derive(Serialize)]
 pub(crate) struct Detail<'a> {
+    pub(crate) labels: Labels<'a>,
+    pub(crate) value: SectionValue<'a>,
+}
+
+/// What comes with every section, and with every part of one.
+#[derive(Serialize)]
+pub(crate) struct Labels<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     authority: Option<Authority>,
-    /// Left out only where the value already holds them.
+    /// Left out only where the section already holds them.
     #[serde(skip_serializing_if = "Option::is_none")]
     warnings: Option<&'a RawValue>,
-    value: Value<'a>,
 }
 
 #[derive(Serialize)]
 #[serde(untagged)]
-enum Value<'a> {
-    Summary(Box<Summary<AnyProjection>>),
-    Verbatim(Option<&'a RawValue>),
-    Evidence(Vec<Evidence<'a>>),
+pub(crate) enum SectionValue<'a> {
+    Json(Cow<'a, RawValue>),
+    Text(Cow<'a, str>),
+}
+
+impl SectionValue<'_> {
+    /// The text that the parts of a long section add up to.
+    pub(crate) fn as_str(&self) -> &str {
+        match self {
+            Self::Json(json) => json.get(),
+            Self::Text(text) => text,
+        }
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -64,35 +76,41 @@ struct Item {
 }
 
 impl<'a> Detail<'a> {
+    /// The section of Core's result `json`, to which the command replied with `summary`.
     pub(crate) fn of(
-        operation: &Operation,
         json: &'a str,
-        part: &DetailRequest,
+        summary: &'a RawValue,
+        request: &DetailRequest,
     ) -> Result<Self, Refusal> {
         let members: Members = read(json)?;
         let none = read("[]")?;
         let checks = members.baseline_analysis.map_or(members.checks, |baseline| baseline.checks);
         let (checks, changes) = (checks.unwrap_or(none), members.changes.unwrap_or(none));
-        let value = match (part.section, &part.item) {
-            (Section::Summary, _) => Value::Summary(Summary::of(operation, json)?.into()),
-            (Section::Warnings, _) => Value::Verbatim(Some(members.warnings)),
-            (Section::Checks, _) => Value::Verbatim(Some(checks)),
-            (Section::Evidence, _) => Value::Evidence(evidence(checks)?),
-            (Section::Changes, None) => Value::Verbatim(Some(changes)),
-            (Section::Changes, Some(id)) => Value::Verbatim(Some(item(changes, id)?)),
-            (Section::Document, _) => Value::Verbatim(members.assisted_resume_text),
-            (Section::Raw, _) => Value::Verbatim(Some(read(json)?)),
+        let verbatim = |json| SectionValue::Json(Cow::Borrowed(json));
+        let value = match (request.section, &request.item) {
+            (Section::Summary, _) => verbatim(summary),
+            (Section::Warnings, _) => verbatim(members.warnings),
+            (Section::Checks, _) => verbatim(checks),
+            (Section::Evidence, _) => SectionValue::Json(Cow::Owned(evidence(checks)?)),
+            (Section::Changes, None) => verbatim(changes),
+            (Section::Changes, Some(id)) => verbatim(item(changes, id)?),
+            (Section::Document, _) => match members.assisted_resume_text {
+                Some(text) => SectionValue::Text(read(text.get())?),
+                None => verbatim(RawValue::NULL),
+            },
+            (Section::Raw, _) => verbatim(read(json)?),
         };
-        let has_them = matches!(part.section, Section::Summary | Section::Warnings | Section::Raw);
+        let has_them =
+            matches!(request.section, Section::Summary | Section::Warnings | Section::Raw);
         let warnings = (!has_them).then_some(members.warnings);
-        Ok(Self { authority: members.authority, warnings, value })
+        Ok(Self { labels: Labels { authority: members.authority, warnings }, value })
     }
 }
 
-fn evidence(checks: &RawValue) -> Result<Vec<Evidence<'_>>, Refusal> {
+fn evidence(checks: &RawValue) -> Result<Box<RawValue>, Refusal> {
     let mut checks: Vec<Evidence> = read(checks.get())?;
     checks.retain(|check| check.evidence.is_some());
-    Ok(checks)
+    Ok(serde_json::value::to_raw_value(&checks).expect("every key is a string"))
 }
 
 fn item<'a>(changes: &'a RawValue, id: &str) -> Result<&'a RawValue, Refusal> {

@@ -5,16 +5,17 @@
 
 mod assisted;
 mod detail;
+mod discard;
 mod projection;
 mod scored;
 mod summary;
+mod vacancy;
 
-pub(crate) use assisted::VariantReview;
-pub(crate) use detail::Detail;
+pub(crate) use assisted::{VariantReview, VariantText};
+pub(crate) use detail::{Detail, Labels, SectionValue};
+pub(crate) use discard::ProposedEdit;
 pub(crate) use projection::read;
-pub(crate) use summary::{AnyProjection, Summary};
 #[cfg(feature = "cli")]
-pub(crate) use {
-    projection::{Authority, Projection},
-    scored::{Analysis, Certainty, Confidence, Match},
-};
+pub(crate) use scored::{Analysis, Certainty, Match};
+pub(crate) use summary::{AnyProjection, Summary};
+pub(crate) use vacancy::Normalization;

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeMap, fmt};
 
-use serde::{Deserialize, Deserializer, Serialize, de::IgnoredAny};
+use serde::{Deserialize, Serialize, Serializer};
 
 use super::projection::{Authority, Projection};
 
@@ -11,14 +11,26 @@ pub(crate) struct Analysis {
     pub(crate) overall_score: u8,
     pub(crate) category_scores: BTreeMap<String, u8>,
     pub(crate) confidence_context: AnalysisConfidence,
-    #[serde(deserialize_with = "first_two")]
+    #[serde(serialize_with = "first_two")]
     pub(crate) top_strengths: Vec<Finding>,
-    #[serde(deserialize_with = "first_two")]
+    #[serde(serialize_with = "first_two")]
     pub(crate) top_weaknesses: Vec<Finding>,
-    #[serde(deserialize_with = "first_two")]
+    #[serde(serialize_with = "first_two")]
     pub(crate) improvement_actions: Vec<Action>,
-    #[serde(rename = "checks", skip_serializing)]
-    _required: Vec<IgnoredAny>,
+    #[serde(skip_serializing)]
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub(crate) checks: Vec<ExplainedScore>,
+}
+
+/// A check of an analysis, or a category of a match. Only a person's detailed view shows these.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+#[cfg_attr(not(feature = "cli"), allow(dead_code))]
+pub(crate) struct ExplainedScore {
+    pub(crate) category: String,
+    pub(crate) score: u8,
+    pub(crate) outcome: String,
+    pub(crate) explanation: String,
 }
 
 impl Projection for Analysis {
@@ -64,13 +76,14 @@ pub(crate) struct Match {
     pub(crate) overall_score: u8,
     category_scores: BTreeMap<String, u8>,
     pub(crate) confidence_context: MatchConfidence,
-    #[serde(deserialize_with = "first_two")]
+    #[serde(serialize_with = "first_two")]
     top_strengths: Vec<Requirement>,
-    #[serde(deserialize_with = "first_two")]
-    top_gaps: Vec<Requirement>,
+    #[serde(serialize_with = "first_two")]
+    pub(crate) top_gaps: Vec<Requirement>,
     pub(crate) recommendation: Verdict,
-    #[serde(rename = "category_results", skip_serializing)]
-    _required: Vec<IgnoredAny>,
+    #[serde(skip_serializing)]
+    #[cfg_attr(not(feature = "cli"), expect(dead_code))]
+    pub(crate) category_results: Vec<ExplainedScore>,
 }
 
 impl Projection for Match {
@@ -87,10 +100,10 @@ pub(crate) struct MatchConfidence {
 
 /// Something that a vacancy asks for, and whether the resume shows it.
 #[derive(Serialize, Deserialize)]
-struct Requirement {
+pub(crate) struct Requirement {
     category: String,
-    item: String,
-    status: String,
+    pub(crate) item: String,
+    pub(crate) status: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     match_type: Option<String>,
 }
@@ -117,8 +130,7 @@ pub(crate) enum Certainty {
     Provisional,
 }
 
-fn first_two<'de, D: Deserializer<'de>, T: Deserialize<'de>>(list: D) -> Result<Vec<T>, D::Error> {
-    let mut items = Vec::deserialize(list)?;
-    items.truncate(2);
-    Ok(items)
+/// A summary shows only the start of a list, which Core gives in order of importance.
+fn first_two<S: Serializer>(list: &[impl Serialize], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(list.iter().take(2))
 }

@@ -4,6 +4,7 @@ use serde_json::value::RawValue;
 
 use super::{
     assisted::{ReplacementReview, SuggestionReview, Variant, VariantReview},
+    discard::ProposedEdit,
     projection::{Authority, Projection, read},
     scored::{Analysis, Match},
 };
@@ -66,6 +67,24 @@ impl Summary<AnyProjection> {
     fn wrap<P: Projection>(json: &str, any: fn(P) -> AnyProjection) -> Result<Self, Refusal> {
         let Summary { result_schema, authority, body, warnings } = Summary::read(json)?;
         Ok(Self { result_schema, authority, body: any(body), warnings })
+    }
+
+    /// Adds to each discarded edit of a review which of its lines or quotes was wrong.
+    pub(crate) fn explain_discards(&mut self, proposed: &[ProposedEdit]) {
+        let discarded = match &mut self.body {
+            AnyProjection::SuggestionReview(review) => &mut review.discarded_suggestions,
+            AnyProjection::ReplacementReview(review) => &mut review.discarded_replacements,
+            AnyProjection::VariantReview(review) => &mut review.discarded_changes,
+            _ => return,
+        };
+        discarded.iter_mut().for_each(|discarded| discarded.explain(proposed));
+    }
+
+    /// Adds to a variant what the user should know about its original's layout.
+    pub(crate) fn note_layout(&mut self, note: Option<&'static str>) {
+        if let AnyProjection::Variant(variant) = &mut self.body {
+            variant.layout_note = note;
+        }
     }
 
     /// The kind of handle that the result gets.

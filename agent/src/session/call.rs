@@ -1,130 +1,325 @@
-use std::sync::{Arc, Mutex, MutexGuard};
+use std::{
+    path::PathBuf,
+    sync::{Arc, Mutex, MutexGuard},
+};
 
 use career_adapter::{Career, ErrorCode, Operation};
 use tokio_util::sync::CancellationToken;
 
 use super::{
-    reply::{Body, ContextView, Reply},
+    question::{Question, Step, Subject, UserAnswer},
+    reply::{Body, Content, ContextView, ListedDocument, Reply},
     settings::{Persistence, Settings},
     state::{Consent, State},
-    store::StoredResult,
+    store::{Attachment, ReviewedResume, StoredResult},
 };
 use crate::{
     Document, Error, Handle, Refusal,
     arguments::{
         Arguments, Command,
-        payload::{ConsentAnswer, DetailRequest, Selection},
+        payload::{
+            ConsentAnswer, DetailRequest, ReadRequest, SaveRequest, Section, Selection, VacancyText,
+        },
     },
     input::Input,
-    result::{self, Detail, Summary, VariantReview},
+    library::blocking,
+    result::{
+        self, AnyProjection, Detail, ProposedEdit, SectionValue, Summary, VariantReview,
+        VariantText,
+    },
+    variant::{Destination, Variant},
 };
 
 /// One command of `career_run`. It can see only the state that it began in.
 pub(super) struct RunningCommand<'a> {
-    pub(super) career: &'a Career,
-    pub(super) settings: &'a Settings,
-    pub(super) state: &'a Mutex<State>,
+    pub(super) career: Career,
+    settings: Arc<Settings>,
+    session: Option<&'a Handle>,
+    state: &'a Mutex<State>,
     pub(super) reset_token: CancellationToken,
 }
 
+/// Core's result, before it is stored.
+struct CoreResult {
+    operation: Operation,
+    json: Box<str>,
+    summary: Summary<AnyProjection>,
+}
+
 impl<'a> RunningCommand<'a> {
-    pub(super) async fn answer(&self, arguments: Arguments) -> Result<String, Error> {
+    pub(super) fn begin(state: &'a Mutex<State>, session: Option<&'a Handle>) -> Self {
+        let State { career, settings, reset_token, .. } = &*State::lock(state);
+        let reset_token = reset_token.token().clone();
+        Self { career: career.clone(), settings: settings.clone(), session, state, reset_token }
+    }
+
+    pub(super) async fn run(&self, arguments: Arguments) -> Result<Step, Error> {
         let command = arguments.command;
-        let input = match command {
-            Command::Context => return self.context().await,
+        let reply = match command {
+            Command::Context => {
+                self.career.ready().await?;
+                if self.state()?.consent == Consent::Unasked {
+                    return Ok(self.ask(Subject::Context));
+                }
+                self.context().await?
+            }
             Command::Consent => return Ok(self.consent(arguments.answer()?)?),
-            Command::Detail => return Ok(self.detail(arguments)?),
-            Command::Analyze => Input::analysis(&self.resume(&arguments).await?),
-            Command::Match => Input::job_match(&self.resume(&arguments).await?, self.vacancy()?),
+            Command::Save => return Ok(self.propose_file(arguments).await?),
+            Command::Vacancy => self.set_vacancy(arguments).await?,
+            Command::Read => self.read(arguments).await?,
+            Command::Detail => self.detail(arguments)?,
+            Command::Analyze => {
+                let (_, resume) = self.resume(&arguments).await?;
+                self.run_and_store(command, Input::analysis(&resume), &[]).await?
+            }
+            Command::Match => {
+                let (_, resume) = self.resume(&arguments).await?;
+                let input = Input::job_match(&resume, &*self.vacancy()?);
+                self.run_and_store(command, input, &[]).await?
+            }
             Command::SuggestionReview => {
-                Input::suggestion_review(&self.resume(&arguments).await?, &arguments.payload()?)
+                let ((_, resume), proposal) =
+                    (self.resume(&arguments).await?, arguments.payload()?);
+                let edits = ProposedEdit::of_suggestions(&proposal, resume.text());
+                self.run_and_store(command, Input::suggestion_review(&resume, &proposal), &edits)
+                    .await?
             }
             Command::ReplacementReview => {
-                Input::replacement_review(&self.resume(&arguments).await?, &arguments.payload()?)
+                let ((_, resume), proposal) =
+                    (self.resume(&arguments).await?, arguments.payload()?);
+                let edits = ProposedEdit::of_replacements(&proposal, resume.text());
+                self.run_and_store(command, Input::replacement_review(&resume, &proposal), &edits)
+                    .await?
             }
-            Command::VariantReview => {
-                let resume = self.resume(&arguments).await?;
-                Input::variant_review(&resume, self.vacancy()?, &arguments.payload()?)
+            Command::VariantReview => self.review_variant(arguments).await?,
+            Command::Materialize => {
+                let review = self.stored(&arguments)?.ok_or(Refusal::ReviewNotFound)?;
+                self.materialize(&review, || arguments.payload()).await?
             }
-            Command::Materialize => self.materialization(arguments)?,
         };
-        self.run_and_store(command, input).await
+        Ok(Step::Reply(reply))
+    }
+
+    /// Finishes the command that asked about `subject`.
+    pub(super) async fn finish(
+        &self,
+        subject: Subject,
+        answer: UserAnswer,
+    ) -> Result<String, Error> {
+        use UserAnswer::{CannotAsk, Dismissed, No, Yes};
+        Ok(match (subject, answer) {
+            (Subject::Context, Yes) => {
+                self.state()?.set_consent(true);
+                self.context().await?
+            }
+            (Subject::Context, No) => {
+                self.state()?.set_consent(false);
+                self.context_reply(
+                    Consent::Declined,
+                    ContextView::withheld(Refusal::ConsentDeclined),
+                )?
+            }
+            (Subject::Context, Dismissed | CannotAsk) => self.context().await?,
+            (Subject::Approval, Yes | CannotAsk) => self.record_consent(true)?,
+            (Subject::Approval, No) => self.record_consent(false)?,
+            (Subject::Approval, Dismissed) => return Err(Refusal::ConsentRequired.into()),
+            (Subject::Save(..), CannotAsk) if !self.settings.save_without_asking => {
+                return Err(Refusal::SaveUnavailable.into());
+            }
+            (Subject::Save(variant, to), Yes | CannotAsk) => self.save(variant, to).await?,
+            (Subject::Save(..), No | Dismissed) => return Err(Refusal::SaveDeclined.into()),
+        })
+    }
+
+    fn ask(&self, subject: Subject) -> Step {
+        Step::Ask(Question { subject, reset_token: self.reset_token.clone() })
     }
 
     /// Needs no Core, so that a user can always withdraw.
-    fn consent(&self, answer: ConsentAnswer) -> Result<String, Refusal> {
-        let persistence = self.settings.persistence;
-        if persistence == Persistence::Transient {
+    fn consent(&self, answer: ConsentAnswer) -> Result<Step, Refusal> {
+        if self.settings.persistence == Persistence::Transient {
             return Err(Refusal::InvalidRequest("This session is transient. Run context."));
         }
+        let granted = matches!(answer, ConsentAnswer::Approve);
+        if granted && self.state()?.consent != Consent::Approved {
+            return Ok(self.ask(Subject::Approval));
+        }
+        self.record_consent(granted).map(Step::Reply)
+    }
+
+    fn record_consent(&self, granted: bool) -> Result<String, Refusal> {
         let mut state = self.state()?;
-        let next_action = match answer {
-            ConsentAnswer::Approve => {
-                state.consent = Consent::Approved;
-                "Run context."
-            }
-            ConsentAnswer::Decline => {
-                *state = State::new(Consent::Declined);
-                "Stop using this tool. Every handle has been forgotten."
-            }
+        state.set_consent(granted);
+        let next_action = match granted {
+            true => "Run context.",
+            false => "Stop using this tool. Every handle has been forgotten.",
         };
+        let persistence = self.settings.persistence;
         let body = Body::Consent { persistence, consent: state.consent, next_action };
         Reply::Result { command: Command::Consent, body }.to_json()
     }
 
     async fn context(&self) -> Result<String, Error> {
-        let Self { career, settings, .. } = *self;
-        career.ready().await?;
         let consent = self.state()?.consent;
-        let reply = |view| {
-            let core_version = career.release().version.to_string();
-            let persistence = settings.persistence;
-            let body = Body::Context { core_version, persistence, consent, view };
-            Reply::Result { command: Command::Context, body }.to_json()
-        };
         if let Err(why) = consent.check() {
-            return Ok(reply(ContextView::withheld(why))?);
+            return Ok(self.context_reply(consent, ContextView::withheld(why))?);
         }
-        let scan = settings
-            .library
-            .scan()
-            .await
-            .map_err(|_| Error::Core(ErrorCode::ProcessFailure.into()))?;
-        if scan.notices.iter().any(|notice| notice.cause.is_exhaustion()) {
-            return Err(Error::Core(ErrorCode::ProcessFailure.into()));
-        }
-        let reply = reply(ContextView::of(&scan, settings))?;
+        let scan = self.settings.library.scan().await;
+        let scan = scan.map_err(|_| Error::Core(ErrorCode::ProcessFailure.into()))?;
         let mut state = self.state()?;
+        let view = ContextView::of(&scan, state.vacancy.as_deref(), state.application.as_ref());
+        let reply = self.context_reply(consent, view)?;
         state.resumes = Some(scan.resumes.into_iter().map(|it| (it.handle, it.path)).collect());
-        self.prepare(&mut state, None);
+        self.start_ahead(&mut state, None);
         Ok(reply)
     }
 
+    fn context_reply(&self, consent: Consent, view: ContextView) -> Result<String, Refusal> {
+        let core_version = self.career.release().version.to_string();
+        let (session, persistence) = (self.session, self.settings.persistence);
+        let body = Body::Context { session, core_version, persistence, consent, view };
+        Reply::Result { command: Command::Context, body }.to_json()
+    }
+
+    /// The old vacancy stays unless Core accepts the new one.
+    async fn set_vacancy(&self, arguments: Arguments) -> Result<String, Error> {
+        self.state()?.require_context()?;
+        let vacancy = arguments.payload::<VacancyText>()?.document();
+        let vacancy = vacancy.ok_or(Command::Vacancy.bad_payload())?;
+        let output = self.career.call(Input::normalization(&vacancy).request()?).await?;
+        let summary = &Summary::read(output.as_str())?;
+        let body = Body::Vacancy { vacancy: ListedDocument::vacancy(&vacancy), summary };
+        let reply = Reply::Result { command: Command::Vacancy, body }.to_json()?;
+        let mut state = self.state()?;
+        state.vacancy = Some(vacancy.into());
+        self.start_ahead(&mut state, Some(Operation::JobNormalize));
+        Ok(reply)
+    }
+
+    async fn read(&self, arguments: Arguments) -> Result<String, Error> {
+        let document = if arguments.names_vacancy() {
+            self.vacancy()?
+        } else {
+            self.resume(&arguments).await?.1.into()
+        };
+        let ReadRequest { part } = arguments.optional_payload()?;
+        let lines = document.text().lines().zip(1..);
+        let numbered: String = lines.map(|(line, number)| format!("{number}|{line}\n")).collect();
+        Ok(Reply::with_part(&numbered, part, |part| Reply::Result {
+            command: Command::Read,
+            body: Body::Read { label: document.label(), part },
+        })?)
+    }
+
     fn detail(&self, arguments: Arguments) -> Result<String, Refusal> {
-        let entry = self.entry(&arguments)?.ok_or(Refusal::ResultNotFound)?;
-        let StoredResult { handle, operation, json, .. } = &*entry;
-        let part: &DetailRequest = &arguments.payload()?;
-        if !part.is_valid() {
+        let stored = self.stored(&arguments)?.ok_or(Refusal::ResultNotFound)?;
+        let request: &DetailRequest = &arguments.payload()?;
+        if !request.is_valid() {
             return Err(Command::Detail.bad_payload());
         }
-        let detail = Detail::of(operation, json, part)?;
-        Reply::Detail { result: handle, operation, part, complete: true, detail }.to_json()
-    }
-
-    fn materialization(&self, arguments: Arguments) -> Result<Input, Refusal> {
-        let entry = self.entry(&arguments)?.ok_or(Refusal::ReviewNotFound)?;
-        let review_input = entry.review_input.as_ref().ok_or(Refusal::ReviewNotFound)?;
-        let selection: Selection = arguments.payload()?;
-        let review: VariantReview = result::read(&entry.json)?;
-        if !selection.selected_change_ids.iter().all(|id| review.retains(id)) {
-            return Err(Refusal::SelectionInvalid);
+        let StoredResult { handle: result, operation, json, summary, .. } = &*stored;
+        let Detail { labels, mut value } = Detail::of(json, summary, request)?;
+        if let (Section::Document, Some(variant)) = (request.section, stored.variant()) {
+            value = SectionValue::Text(variant.text.as_str().into());
         }
-        Ok(Input::materialization(review_input, &selection))
+        let reply = |complete, content| Reply::Detail {
+            result,
+            operation,
+            request,
+            complete,
+            labels: &labels,
+            content,
+        };
+        match (reply(true, Content::Whole { value: &value }).to_json(), request.part) {
+            (Ok(whole), None | Some(1)) => Ok(whole),
+            _ => Reply::with_part(value.as_str(), request.part, |part| {
+                reply(false, Content::Part(part))
+            }),
+        }
     }
 
-    async fn run_and_store(&self, command: Command, input: Input) -> Result<String, Error> {
-        let request = input.request()?;
-        let Input { operation, json: sent } = input;
+    async fn review_variant(&self, arguments: Arguments) -> Result<String, Error> {
+        let (path, resume) = self.resume(&arguments).await?;
+        let (vacancy, changes) = (self.vacancy()?, arguments.payload()?);
+        let input = Input::variant_review(&resume, &vacancy, &changes);
+        let mut result = self.call_core(&input).await?;
+        let edits = ProposedEdit::of_changes(&changes, resume.text(), vacancy.text());
+        result.summary.explain_discards(&edits);
+        let company = self.state()?.application.clone().and_then(|it| it.company);
+        let job = company.unwrap_or_else(|| vacancy.label().to_owned());
+        let reviewed = ReviewedResume { input: input.json, path, original: resume.original(), job };
+        Ok(self.store(Command::VariantReview, result, Attachment::Reviewed(reviewed))?)
+    }
+
+    /// The selection is read last, because a wrong handle is reported before a wrong payload.
+    pub(super) async fn materialize(
+        &self,
+        review: &StoredResult,
+        selection: impl FnOnce() -> Result<Selection, Refusal>,
+    ) -> Result<String, Error> {
+        let Attachment::Reviewed(ReviewedResume { input, path, original, job }) =
+            &review.attachment
+        else {
+            return Err(Refusal::ReviewNotFound.into());
+        };
+        let selection = selection()?;
+        let retained: VariantReview = result::read(&review.json)?;
+        if !selection.selected_change_ids.iter().all(|id| retained.retains(id)) {
+            return Err(Refusal::SelectionInvalid.into());
+        }
+        let mut result = self.call_core(&Input::materialization(input, &selection)).await?;
+        result.summary.note_layout(original.layout_note());
+        let VariantText { assisted_resume_text, selected_changes } = result::read(&result.json)?;
+        let markdown = original.with_edits(&selected_changes);
+        let variant = Variant {
+            is_markdown: markdown.is_some(),
+            text: markdown.unwrap_or(assisted_resume_text),
+            layout_note: original.layout_note(),
+            original: path.clone(),
+            job: job.clone(),
+        };
+        Ok(self.store(Command::Materialize, result, Attachment::Variant(variant.into()))?)
+    }
+
+    async fn propose_file(&self, arguments: Arguments) -> Result<Step, Refusal> {
+        let variant = self.stored(&arguments)?.and_then(|stored| stored.variant().cloned());
+        let variant = variant.ok_or(Refusal::ResultNotFound)?;
+        let SaveRequest { name } = arguments.optional_payload()?;
+        let folder = self.settings.variants_folder.clone();
+        let subject = blocking(move || {
+            let destination = variant.destination(folder.as_deref(), name.as_deref());
+            destination.map(|destination| Subject::Save(variant, destination))
+        });
+        Ok(self.ask(subject.await?))
+    }
+
+    /// Once begun, a save is finished or undone, even if the call is dropped.
+    async fn save(
+        &self,
+        variant: Arc<Variant>,
+        destination: Destination,
+    ) -> Result<String, Refusal> {
+        self.state()?.consent.check()?;
+        let file_name = destination.file_name();
+        blocking(move || variant.save(&destination)).await?;
+        let next_action = "Tell the user the file's name, and to read it before they send it.";
+        Reply::Result { command: Command::Save, body: Body::Saved { file_name, next_action } }
+            .to_json()
+    }
+
+    async fn run_and_store(
+        &self,
+        command: Command,
+        input: Input,
+        edits: &[ProposedEdit<'_>],
+    ) -> Result<String, Error> {
+        let mut result = self.call_core(&input).await?;
+        result.summary.explain_discards(edits);
+        Ok(self.store(command, result, Attachment::None)?)
+    }
+
+    async fn call_core(&self, input: &Input) -> Result<CoreResult, Error> {
+        let (request, operation) = (input.request()?, input.operation.clone());
         let starting = self.state()?.standby.take(&operation);
         let standby = match starting {
             Some(starting) => starting.await.ok().flatten(),
@@ -135,43 +330,52 @@ impl<'a> RunningCommand<'a> {
             None => self.career.call(request).await?,
         };
         let json = output.into_string().into_boxed_str();
+        Ok(CoreResult { summary: Summary::of(&operation, &json)?, operation, json })
+    }
 
-        let summary = &Summary::of(&operation, &json)?;
+    /// Stores the result only if its reply fits, and gives that reply.
+    fn store(
+        &self,
+        command: Command,
+        CoreResult { operation, json, summary }: CoreResult,
+        attachment: Attachment,
+    ) -> Result<String, Refusal> {
         let handle = Handle::random(summary.kind());
-        let body = Body::Stored { handle: [(summary.kind().name(), &handle)].into(), summary };
+        let body =
+            Body::Stored { handle: [(summary.kind().name(), &handle)].into(), summary: &summary };
         let reply = Reply::Result { command, body }.to_json()?;
-
-        let review_input = (operation == Operation::ResumeVariantReview).then_some(sent);
+        let summary = serde_json::value::to_raw_value(&summary).expect("every key is a string");
         let mut state = self.state()?;
-        self.prepare(&mut state, Some(operation.clone()));
-        state.store.insert(StoredResult { handle, operation, json, review_input })?;
+        self.start_ahead(&mut state, Some(operation.clone()));
+        state.store.insert(StoredResult { handle, operation, json, summary, attachment })?;
         Ok(reply)
     }
 
-    fn prepare(&self, state: &mut State, ran: Option<Operation>) {
-        let Self { career, settings, .. } = *self;
-        if settings.start_ahead {
-            state.standby.prepare(career, ran, settings.vacancy.is_some());
+    fn start_ahead(&self, state: &mut State, ran: Option<Operation>) {
+        if self.settings.start_ahead {
+            state.standby.prepare(&state.career, ran, state.vacancy.is_some());
         }
     }
 
-    async fn resume(&self, arguments: &Arguments) -> Result<Document, Error> {
+    async fn resume(&self, arguments: &Arguments) -> Result<(PathBuf, Document), Error> {
         let path = self.state()?.require_context()?.get(&arguments.handle()?).cloned();
         let path = path.ok_or(Refusal::ResumeNotFound)?;
-        self.settings.library.resume(&path).await.map_err(|cause| {
-            if cause.is_exhaustion() {
-                Error::Core(ErrorCode::ProcessFailure.into())
-            } else {
-                Refusal::ResumeNotFound.into()
+        match self.settings.library.resume(&path).await {
+            Ok(resume) => Ok((path, resume)),
+            Err(cause) if cause.is_exhaustion() => {
+                Err(Error::Core(ErrorCode::ProcessFailure.into()))
             }
-        })
+            Err(_) => Err(Refusal::ResumeNotFound.into()),
+        }
     }
 
-    fn vacancy(&self) -> Result<&Document, Refusal> {
-        self.settings.vacancy.as_ref().ok_or(Refusal::VacancyNotFound)
+    fn vacancy(&self) -> Result<Arc<Document>, Refusal> {
+        let state = self.state()?;
+        state.require_context()?;
+        state.vacancy.clone().ok_or(Refusal::VacancyNotFound)
     }
 
-    fn entry(&self, arguments: &Arguments) -> Result<Option<Arc<StoredResult>>, Refusal> {
+    fn stored(&self, arguments: &Arguments) -> Result<Option<Arc<StoredResult>>, Refusal> {
         let state = self.state()?;
         state.require_context()?;
         Ok(state.store.get(&arguments.handle()?))

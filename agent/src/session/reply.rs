@@ -6,16 +6,19 @@ use career_adapter::Operation;
 use serde::Serialize;
 
 use super::{
-    settings::{Application, Persistence, Settings},
+    parts::Part,
+    settings::{Application, Persistence},
     state::Consent,
 };
 use crate::{
-    Format, Handle, Listing, Refusal, Scan,
+    Document, Format, Handle, Listing, Refusal, Scan,
     arguments::{Command, payload::DetailRequest},
-    result::{AnyProjection, Detail, Summary},
+    result::{AnyProjection, Labels, Normalization, SectionValue, Summary},
 };
 
 const MAX_BYTES: usize = 50_000;
+/// With less room than this beside the warnings, a section would need too many parts.
+const MIN_PART_BYTES: usize = 1_000;
 const MAX_LISTED: usize = 100;
 /// Even if escaping doubles them, labels of this many bytes leave room for the rest of `context`.
 const MAX_LABEL_BYTES: usize = 20_000;
@@ -34,12 +37,21 @@ pub(super) enum Reply<'a> {
         result: &'a Handle,
         operation: &'a Operation,
         #[serde(flatten)]
-        part: &'a DetailRequest,
-        /// Always true: a section that does not fit is an error.
+        request: &'a DetailRequest,
         complete: bool,
         #[serde(flatten)]
-        detail: Detail<'a>,
+        labels: &'a Labels<'a>,
+        #[serde(flatten)]
+        content: Content<'a>,
     },
+}
+
+/// A whole section, or one part of it.
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(super) enum Content<'a> {
+    Whole { value: &'a SectionValue<'a> },
+    Part(Part<'a>),
 }
 
 #[derive(Serialize)]
@@ -51,6 +63,8 @@ pub(super) enum Body<'a> {
         next_action: &'a str,
     },
     Context {
+        #[serde(skip_serializing_if = "Option::is_none")]
+        session: Option<&'a Handle>,
         core_version: String,
         persistence: Persistence,
         consent: Consent,
@@ -63,6 +77,20 @@ pub(super) enum Body<'a> {
         handle: BTreeMap<&'a str, &'a Handle>,
         #[serde(flatten)]
         summary: &'a Summary<AnyProjection>,
+    },
+    Vacancy {
+        vacancy: ListedDocument<'a>,
+        #[serde(flatten)]
+        summary: &'a Summary<Normalization>,
+    },
+    Read {
+        label: &'a str,
+        #[serde(flatten)]
+        part: Part<'a>,
+    },
+    Saved {
+        file_name: String,
+        next_action: &'a str,
     },
 }
 
@@ -97,7 +125,11 @@ impl<'a> ContextView<'a> {
         Self::Withheld { resumes: [], next_action: why.to_string() }
     }
 
-    pub(super) fn of(scan: &'a Scan, settings: &'a Settings) -> Self {
+    pub(super) fn of(
+        scan: &'a Scan,
+        vacancy: Option<&'a Document>,
+        application: Option<&'a Application>,
+    ) -> Self {
         let mut label_bytes = 0;
         let fitting = scan.resumes.iter().take(MAX_LISTED).take_while(|resume| {
             label_bytes += resume.label.len();
@@ -108,11 +140,8 @@ impl<'a> ContextView<'a> {
             resume_count: scan.resumes.len(),
             resumes_omitted: scan.resumes.len() - resumes.len(),
             resumes,
-            vacancy: settings
-                .vacancy
-                .as_ref()
-                .map(|vacancy| ListedDocument::vacancy(vacancy.label())),
-            application: settings.application.as_ref(),
+            vacancy: vacancy.map(ListedDocument::vacancy),
+            application,
             notices: scan.notices.len(),
         }
     }
@@ -123,12 +152,27 @@ impl<'a> ListedDocument<'a> {
         Self { handle: handle.as_str(), label, format: Some(*format) }
     }
 
-    fn vacancy(label: &'a str) -> Self {
-        Self { handle: "vacancy:current", label, format: None }
+    pub(super) fn vacancy(vacancy: &'a Document) -> Self {
+        Self { handle: Handle::VACANCY, label: vacancy.label(), format: None }
     }
 }
 
-impl Reply<'_> {
+impl<'a> Reply<'a> {
+    /// The JSON of the `reply` that holds part `number` of `text`, or else its first part.
+    pub(super) fn with_part(
+        text: &'a str,
+        number: Option<usize>,
+        reply: impl Fn(Part<'a>) -> Self,
+    ) -> Result<String, Refusal> {
+        let room = MAX_BYTES - reply(Part::EMPTY).to_json()?.len();
+        if room < MIN_PART_BYTES {
+            return Err(Refusal::DetailTooLarge);
+        }
+        let no_such_part = "There is no such part. They count from 1 up to the reply's parts.";
+        let part = Part::of(text, room, number.unwrap_or(1));
+        reply(part.ok_or(Refusal::InvalidRequest(no_such_part))?).to_json()
+    }
+
     /// Writes into a buffer of the limit's size, so that a huge section is never copied whole.
     pub(super) fn to_json(&self) -> Result<String, Refusal> {
         let mut buffer = Cursor::new(vec![0; MAX_BYTES].into_boxed_slice());

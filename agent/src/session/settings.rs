@@ -1,13 +1,15 @@
-use serde::Serialize;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
 
 use crate::{Document, Library, library::label};
 
-/// What a host tells a [`Session`](crate::Session). A model can change none of it.
+/// What a host tells a [`Session`](crate::Session).
 #[derive(Clone, Debug, Default)]
 pub struct Settings {
     /// Where the resumes are.
     pub library: Library,
-    /// What `match` and `variant-review` compare a resume with.
+    /// What `match` and `variant-review` compare a resume with, until the model sets another.
     pub vacancy: Option<Document>,
     /// What the user is applying for.
     pub application: Option<Application>,
@@ -17,6 +19,10 @@ pub struct Settings {
     ///
     /// That hides Node's start behind the model's thinking, at the cost of an idle process.
     pub start_ahead: bool,
+    /// Where variants are saved. The default is the folder `variants` beside the original.
+    pub variants_folder: Option<PathBuf>,
+    /// Whether a model may save a variant when the user cannot be asked to confirm it.
+    pub save_without_asking: bool,
 }
 
 /// Whether a host saves its conversations.
@@ -31,10 +37,26 @@ pub enum Persistence {
 }
 
 /// The job that the user is applying for.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Application {
     pub(crate) company: Option<String>,
     pub(crate) role: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) status: Option<ApplicationStatus>,
+}
+
+/// How far an [`Application`] has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ApplicationStatus {
+    /// Nothing has been sent yet.
+    Preparing,
+    /// The application has been sent.
+    Applied,
+    /// The company is interviewing the user.
+    Interviewing,
+    /// It has ended, with or without an offer.
+    Closed,
 }
 
 impl Application {
@@ -42,6 +64,12 @@ impl Application {
     pub fn new(company: Option<&str>, role: Option<&str>) -> Option<Self> {
         let [company, role] =
             [company, role].map(|text| text.map(label).filter(|label| !label.is_empty()));
-        (company.is_some() || role.is_some()).then_some(Self { company, role })
+        (company.is_some() || role.is_some()).then_some(Self { company, role, status: None })
+    }
+
+    /// The same application with a status, which `context` then shows.
+    #[must_use]
+    pub fn with_status(self, status: ApplicationStatus) -> Self {
+        Self { status: Some(status), ..self }
     }
 }

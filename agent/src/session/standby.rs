@@ -38,6 +38,7 @@ fn likely_next(
 ) -> Operation {
     match ran {
         Some(repeated) if ran == before => repeated.clone(),
+        Some(Operation::JobNormalize) => Operation::JobMatch,
         Some(Operation::ResumeAnalyze) if has_vacancy => Operation::JobMatch,
         Some(Operation::ResumeAnalyze) => Operation::ResumeSuggestionsReview,
         Some(Operation::ResumeSuggestionsReview) => Operation::ResumeReplacementsReview,

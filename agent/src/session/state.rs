@@ -1,18 +1,27 @@
 use std::{
     collections::HashMap,
     path::PathBuf,
-    sync::{Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
 };
 
+use career_adapter::Career;
 use serde::Serialize;
 use tokio_util::sync::{CancellationToken, DropGuard};
 
-use super::{settings::Persistence, standby::StandbySlot, store::ResultStore};
-use crate::{Handle, Refusal};
+use super::{
+    settings::{Application, Persistence, Settings},
+    standby::StandbySlot,
+    store::ResultStore,
+};
+use crate::{Document, Handle, Refusal};
 
-/// All that a session remembers. A reset replaces it whole.
+/// All that a session remembers. A reset keeps only the client and the settings.
 pub(super) struct State {
+    pub(super) career: Career,
+    pub(super) settings: Arc<Settings>,
     pub(super) consent: Consent,
+    pub(super) vacancy: Option<Arc<Document>>,
+    pub(super) application: Option<Application>,
     /// The paths that the last `context` found. A resume is read anew at each use.
     pub(super) resumes: Option<HashMap<Handle, PathBuf>>,
     pub(super) store: ResultStore,
@@ -21,9 +30,9 @@ pub(super) struct State {
     pub(super) reset_token: DropGuard,
 }
 
-#[derive(Clone, Copy, Serialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Consent {
+pub(crate) enum Consent {
     NotRequired,
     #[serde(rename = "consent_required")]
     Unasked,
@@ -32,9 +41,16 @@ pub(super) enum Consent {
 }
 
 impl State {
-    pub(super) fn new(consent: Consent) -> Self {
+    pub(super) fn new(career: Career, settings: Arc<Settings>) -> Self {
         Self {
-            consent,
+            consent: match settings.persistence {
+                Persistence::Persistent => Consent::Unasked,
+                Persistence::Transient => Consent::NotRequired,
+            },
+            vacancy: settings.vacancy.clone().map(Arc::new),
+            application: settings.application.clone(),
+            career,
+            settings,
             resumes: None,
             store: ResultStore::default(),
             standby: StandbySlot::default(),
@@ -42,8 +58,24 @@ impl State {
         }
     }
 
+    pub(super) fn reset(&mut self) {
+        *self = Self::new(self.career.clone(), self.settings.clone());
+    }
+
+    /// A decline is also a reset. A transient session needs no answer, and keeps none.
+    pub(super) fn set_consent(&mut self, granted: bool) {
+        match (self.consent, granted) {
+            (Consent::NotRequired, _) => {}
+            (_, true) => self.consent = Consent::Approved,
+            (_, false) => {
+                self.reset();
+                self.consent = Consent::Declined;
+            }
+        }
+    }
+
     pub(super) fn lock(state: &Mutex<Self>) -> MutexGuard<'_, Self> {
-        // A panic cannot leave the state half changed, as each change is one statement.
+        // Nothing that changes the state can panic, so it is never left half changed.
         state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -55,14 +87,7 @@ impl State {
 }
 
 impl Consent {
-    pub(super) fn at_start(persistence: Persistence) -> Self {
-        match persistence {
-            Persistence::Persistent => Self::Unasked,
-            Persistence::Transient => Self::NotRequired,
-        }
-    }
-
-    pub(super) fn check(self) -> Result<(), Refusal> {
+    pub(crate) fn check(self) -> Result<(), Refusal> {
         match self {
             Self::NotRequired | Self::Approved => Ok(()),
             Self::Unasked => Err(Refusal::ConsentRequired),

@@ -1,9 +1,9 @@
-use std::{collections::VecDeque, sync::Arc};
+use std::{collections::VecDeque, path::PathBuf, sync::Arc};
 
 use career_adapter::Operation;
 use serde_json::value::RawValue;
 
-use crate::{Handle, Refusal};
+use crate::{Handle, Original, Refusal, variant::Variant};
 
 const MAX_ENTRIES: usize = 16;
 const MAX_BYTES: usize = 64 * 1024 * 1024;
@@ -13,23 +13,57 @@ const MAX_BYTES: usize = 64 * 1024 * 1024;
 pub(super) struct ResultStore(VecDeque<Arc<StoredResult>>);
 
 /// Boxes have no spare capacity, so the bytes that are counted are the bytes that are held.
-pub(super) struct StoredResult {
-    pub(super) handle: Handle,
+pub(crate) struct StoredResult {
+    pub(crate) handle: Handle,
     pub(super) operation: Operation,
-    pub(super) json: Box<str>,
-    /// What a variant review was given, so that later edits to the files cannot reach a variant.
-    pub(super) review_input: Option<Box<RawValue>>,
+    pub(crate) json: Box<str>,
+    /// What the command replied with.
+    pub(crate) summary: Box<RawValue>,
+    pub(super) attachment: Attachment,
+}
+
+/// What a later command needs beside Core's result.
+pub(super) enum Attachment {
+    None,
+    Reviewed(ReviewedResume),
+    Variant(Arc<Variant>),
+}
+
+/// What a variant review was given, so that later edits to the files cannot reach a variant.
+pub(super) struct ReviewedResume {
+    pub(super) input: Box<RawValue>,
+    pub(super) path: PathBuf,
+    pub(super) original: Original,
+    /// The company or the vacancy that the changes are for.
+    pub(super) job: String,
 }
 
 impl StoredResult {
+    pub(crate) fn variant(&self) -> Option<&Arc<Variant>> {
+        if let Attachment::Variant(variant) = &self.attachment { Some(variant) } else { None }
+    }
+
     fn bytes(&self) -> usize {
-        self.json.len() + self.review_input.as_ref().map_or(0, |input| input.get().len())
+        let attached = match &self.attachment {
+            Attachment::None => 0,
+            Attachment::Reviewed(reviewed) => {
+                reviewed.input.get().len() + reviewed.original.bytes()
+            }
+            Attachment::Variant(variant) => variant.text.len(),
+        };
+        self.json.len() + attached
     }
 }
 
 impl ResultStore {
     pub(super) fn get(&self, handle: &Handle) -> Option<Arc<StoredResult>> {
         self.0.iter().find(|entry| entry.handle == *handle).cloned()
+    }
+
+    /// The results of `operation`, newest first.
+    #[cfg(feature = "cli")]
+    pub(super) fn of(&self, operation: &Operation) -> Vec<Arc<StoredResult>> {
+        self.0.iter().rev().filter(|entry| entry.operation == *operation).cloned().collect()
     }
 
     pub(super) fn insert(&mut self, entry: StoredResult) -> Result<(), Refusal> {
@@ -64,7 +98,15 @@ mod tests {
             handle: handle.clone(),
             operation: Operation::ResumeVariantReview,
             json: " ".repeat(bytes).into(),
-            review_input: review_input.map(|json| RawValue::from_string(json.into()).unwrap()),
+            summary: RawValue::NULL.to_owned(),
+            attachment: review_input.map_or(Attachment::None, |json| {
+                Attachment::Reviewed(ReviewedResume {
+                    input: RawValue::from_string(json.into()).unwrap(),
+                    path: PathBuf::new(),
+                    original: crate::Document::vacancy("x").unwrap().original(),
+                    job: String::new(),
+                })
+            }),
         })?;
         Ok(handle)
     }

@@ -1,27 +1,12 @@
 //! The subcommands for people.
 
-use std::{fs, io};
+use std::{fs, io, process::Stdio};
 
 use fake_career::{Action, Edit, Faults};
 use futures_util::future::join_all;
 use serde_json::{Value, json};
 
 use crate::world::*;
-
-trials! {
-    setup_saves_and_removes_folders,
-    setups_at_the_same_time_lose_nothing,
-    a_damaged_config_is_named_and_kept,
-    analyze_takes_a_file_a_handle_or_part_of_a_name,
-    a_named_file_that_cannot_be_used_gives_its_cause,
-    vacancy_shows_cores_verdict,
-    match_ranks_and_flags_near_ties,
-    match_fails_rather_than_leave_out_a_good_resume,
-    #[cfg(unix)] match_fails_rather_than_leave_out_what_it_had_no_descriptor_for,
-    workbench_prints_a_bounded_prompt_and_starts_no_core,
-    a_file_name_cannot_steer_the_terminal,
-    a_closed_stdout_is_no_error,
-}
 
 const MATCH: &[&str] = &["match", "--vacancy", "vacancy.txt"];
 
@@ -49,6 +34,7 @@ impl World {
     }
 }
 
+#[test_support::test]
 async fn setup_saves_and_removes_folders() {
     let world = World::honest();
     world.fails(&["library"], "career-agent setup").await;
@@ -67,6 +53,7 @@ async fn setup_saves_and_removes_folders() {
     world.fails(&remove, "is not in the library").await;
 }
 
+#[test_support::test]
 async fn setups_at_the_same_time_lose_nothing() {
     let world = World::honest();
     let add = async |name| {
@@ -77,6 +64,7 @@ async fn setups_at_the_same_time_lose_nothing() {
     assert_eq!(world.json(&["setup"]).await["library_roots"].as_array().unwrap().len(), 6);
 }
 
+#[test_support::test]
 async fn a_damaged_config_is_named_and_kept() {
     let world = World::honest();
     let later = r#"{"schema_version": "career.agent_config.v2", "library_roots": []}"#;
@@ -85,6 +73,7 @@ async fn a_damaged_config_is_named_and_kept() {
     assert_eq!(fs::read_to_string(config).unwrap(), later);
 }
 
+#[test_support::test]
 async fn analyze_takes_a_file_a_handle_or_part_of_a_name() {
     let world = World::honest().set_up().await;
     let only = world.json(&["analyze"]).await;
@@ -102,6 +91,7 @@ async fn analyze_takes_a_file_a_handle_or_part_of_a_name() {
     assert!(world.stdout(&["analyze", "varga"]).await.contains(warning));
 }
 
+#[test_support::test]
 async fn a_named_file_that_cannot_be_used_gives_its_cause() {
     let world = World::honest().set_up().await;
     world.resumes.write("scan.pdf", "not a PDF");
@@ -115,6 +105,7 @@ async fn a_named_file_that_cannot_be_used_gives_its_cause() {
     }
 }
 
+#[test_support::test]
 async fn vacancy_shows_cores_verdict() {
     let world = World::honest();
     let check = ["vacancy", "vacancy.txt", "--company", "Tidewater", "--role", "Engineer"];
@@ -127,6 +118,7 @@ async fn vacancy_shows_cores_verdict() {
     world.fails(&["vacancy", "gone.txt", "--json"], "career.agent_error.v1").await;
 }
 
+#[test_support::test]
 async fn match_ranks_and_flags_near_ties() {
     let (neither, near, tie) = ((false, false), (false, true), (true, true));
     for (scores, flags) in [
@@ -151,6 +143,7 @@ async fn match_ranks_and_flags_near_ties() {
     }
 }
 
+#[test_support::test]
 async fn match_fails_rather_than_leave_out_a_good_resume() {
     let world = World::new(Faults::on("job.match#3", [Action::Exit(9)])).set_up().await;
     world.resumes.write("long line.txt", "x".repeat(2_001));
@@ -163,6 +156,7 @@ async fn match_fails_rather_than_leave_out_a_good_resume() {
 }
 
 #[cfg(unix)]
+#[test_support::test]
 async fn match_fails_rather_than_leave_out_what_it_had_no_descriptor_for() {
     let world = World::honest().set_up().await;
     for name in ["a.pdf", "b.pdf", "c.pdf"] {
@@ -179,15 +173,16 @@ async fn match_fails_rather_than_leave_out_what_it_had_no_descriptor_for() {
     panic!("no limit was enough");
 }
 
+#[test_support::test]
 async fn workbench_prints_a_bounded_prompt_and_starts_no_core() {
     let world = World::honest().set_up().await;
-    let text = String::from("Inès Varga\n\u{9b}2J\u{202e}\tend");
-    world.resumes.write("cv.md", &text);
+    let text = "Inès Varga\n\u{9b}2J\u{202e}\tend";
+    world.resumes.write("cv.md", text);
     let tailor = ["workbench", "--vacancy", "vacancy.txt", "--question", "Keep it short."];
     let prompt = world.stdout(&tailor).await;
     assert!(prompt.contains("variant-review") && prompt.contains("Keep it short."));
     let sources: Value = serde_json::from_str(prompt.lines().last().unwrap()).unwrap();
-    assert_eq!([&sources["resume"]["text"], &sources["vacancy"]["text"]], [&*text, VACANCY]);
+    assert_eq!([&sources["resume"]["text"], &sources["vacancy"]["text"]], [text, VACANCY]);
     assert_eq!(sources["resume_handle"], world.json(&["library"]).await["resumes"][0]["handle"]);
 
     world.resumes.write("cv.md", "x".repeat(50_000));
@@ -198,6 +193,7 @@ async fn workbench_prints_a_bounded_prompt_and_starts_no_core() {
     assert!(world.stage.journal().processes().unwrap().is_empty());
 }
 
+#[test_support::test]
 async fn a_file_name_cannot_steer_the_terminal() {
     let world = World::honest().set_up().await;
     world.resumes.write("a\u{9b}2J\u{202e}.txt", RESUME);
@@ -205,11 +201,84 @@ async fn a_file_name_cannot_steer_the_terminal() {
     assert!(table.contains(r"a\u009b2J\u202e.txt") && !table.contains(['\u{9b}', '\u{202e}']));
 }
 
-async fn a_closed_stdout_is_no_error() {
+#[test_support::test]
+async fn a_closed_stdout_is_a_quiet_failure() {
     let world = World::honest().set_up().await;
     for arguments in [&["library"][..], &["library", "--json"], MATCH] {
         let (_, closed) = io::pipe().unwrap();
-        let status = world.program(arguments).stdout(closed).status().await.unwrap();
-        assert!(status.success(), "{arguments:?}");
+        let child = world.program(arguments).stdout(closed).stderr(Stdio::piped()).spawn().unwrap();
+        let output = child.wait_with_output().await.unwrap();
+        assert_eq!((output.status.code(), &output.stderr[..]), (Some(1), &[][..]), "{arguments:?}");
+    }
+}
+
+#[test_support::test]
+async fn match_takes_a_few_resumes_and_a_vacancy_on_stdin_and_shows_the_gaps() {
+    let world = World::honest().set_up().await;
+    world.resumes.write("other.txt", RESUME);
+    world.home.write("outside.txt", RESUME);
+    let labels = async |arguments: &[&str]| {
+        let vacancy = fs::File::open(world.home.path.join("vacancy.txt")).unwrap();
+        let output = world.program(arguments).arg("--json").stdin(vacancy).output().await.unwrap();
+        let report: Value = serde_json::from_slice(&output.stdout).unwrap();
+        let ranking = report["ranking"].as_array().unwrap().iter();
+        let mut labels: Vec<_> =
+            ranking.map(|it| it["label"].as_str().unwrap().to_owned()).collect();
+        labels.sort();
+        labels
+    };
+    assert_eq!(labels(&["match"]).await, ["Inès Varga", "other"]);
+    assert_eq!(labels(&["match", "other", "--vacancy", "-"]).await, ["other"]);
+    assert_eq!(
+        labels(&["match", "outside.txt", "varga", "cv.md"]).await,
+        ["Inès Varga", "outside"]
+    );
+
+    let text = world.stdout(&[MATCH, &["varga"]].concat()).await;
+    assert!(text.split_once("Main gaps").unwrap().1.contains("Kafka"), "{text}");
+    world.fails(&[MATCH, &["nobody"]].concat(), "found no resume").await;
+}
+
+#[test_support::test]
+async fn setup_saves_the_release_and_the_mirror_and_never_a_login() {
+    let world = World::honest().set_up().await;
+    let newest = career_adapter::Release::newest().version.to_string();
+    let mut setup = world.program(&["setup", "--release", &newest, "--variants", "out"]);
+    setup.args(["--registry", "http://127.0.0.1:9/npm"]).env("CAREER_REGISTRY_TOKEN", "CANARY");
+    assert!(setup.output().await.unwrap().status.success());
+    let saved = world.json(&["setup"]).await;
+    assert_eq!([&saved["release"], &saved["registry"]], [&*newest, "http://127.0.0.1:9/npm/"]);
+    assert_eq!(saved["variants_folder"], json!(world.home.path.join("out")));
+
+    // The fake is the default release, so only the option can make it acceptable again.
+    world.fails(&["analyze"], &format!("wanted Core {newest}")).await;
+    let default = career_adapter::Release::default().version.to_string();
+    world.stdout(&["analyze", "--release", &default]).await;
+
+    for url in ["http://ann:CANARY@127.0.0.1:9/", "ftp://ann:CANARY@127.0.0.1:9/"] {
+        let output = world.program(&["setup", "--registry", url]).output().await.unwrap();
+        assert!(!output.status.success() && !format!("{output:?}").contains("CANARY"));
+    }
+    world.fails(&["setup", "--release", "9.9.9"], "9.9.9").await;
+    assert!(!fs::read_to_string(world.home.path.join("config.json")).unwrap().contains("CANARY"));
+    assert_eq!(world.json(&["setup"]).await, saved);
+    assert!(world.json(&["setup", "--unset", "release"]).await["release"].is_null());
+    world.stdout(&["analyze"]).await;
+}
+
+#[test_support::test]
+async fn setup_changes_no_file_but_its_own() {
+    let world = World::honest();
+    world.fails(&["setup", ".", "--config", "vacancy.txt"], "is not a valid config file").await;
+    assert_eq!(fs::read_dir(&world.home.path).unwrap().count(), 1);
+    let lock = world.home.write("notes.lock", "mine");
+    world.stdout(&["setup", ".", "--config", "notes"]).await;
+    assert_eq!(fs::read_to_string(lock).unwrap(), "mine");
+    #[cfg(unix)]
+    {
+        let link = world.home.path.join("link.json");
+        std::os::unix::fs::symlink("target.json", &link).unwrap();
+        world.stdout(&["setup", ".", "--config", "link.json"]).await;
+        assert!(link.is_symlink() && link.is_file());
     }
 }

@@ -2,19 +2,7 @@ use career_agent::{Format, Library, VARIANT_MARK, mark_path};
 
 use crate::world::{Folder, RESUME};
 
-trials! {
-    text_reads_the_same_however_it_was_saved,
-    a_file_that_cannot_be_used_is_listed_with_its_cause,
-    an_assisted_variant_is_not_an_original,
-    resumes_with_one_title_get_different_labels,
-    the_walk_stops_eight_folders_down,
-    a_root_gives_500_files_and_a_library_2000,
-    a_root_is_searched_for_10000_entries,
-    overlapping_and_missing_roots_do_no_harm,
-    #[cfg(unix)] links_are_never_followed,
-    #[cfg(target_os = "linux")] a_name_that_is_not_unicode_is_listed,
-}
-
+#[test_support::test]
 async fn text_reads_the_same_however_it_was_saved() {
     let folder = Folder::new();
     let windows = format!("\u{feff}{}", RESUME.replace('\n', "\r\n"));
@@ -34,6 +22,7 @@ async fn text_reads_the_same_however_it_was_saved() {
     assert_eq!(scan.resumes.iter().map(|it| it.format).collect::<Vec<_>>(), [Format::Markdown; 4]);
 }
 
+#[test_support::test]
 async fn a_file_that_cannot_be_used_is_listed_with_its_cause() {
     let folder = Folder::new();
     folder.write("a.txt", " \r\n");
@@ -56,6 +45,7 @@ async fn a_file_that_cannot_be_used_is_listed_with_its_cause() {
     assert_eq!(folder.library().scan().await.unwrap().resumes[0].label, "g");
 }
 
+#[test_support::test]
 async fn an_assisted_variant_is_not_an_original() {
     let folder = Folder::new();
     // JavaScript writes such a label for a text that was cut inside an emoji.
@@ -89,6 +79,7 @@ async fn an_assisted_variant_is_not_an_original() {
     assert_eq!(folder.library().scan().await.unwrap().resumes[0].path, original);
 }
 
+#[test_support::test]
 async fn resumes_with_one_title_get_different_labels() {
     let (folder, other) = (Folder::new(), Folder::new());
     for name in ["a.md", "acme/cv.txt", "b.md", "cv.txt", "only.txt"] {
@@ -107,6 +98,7 @@ async fn resumes_with_one_title_get_different_labels() {
     assert_eq!(scan.resumes.iter().map(|it| &it.label).collect::<Vec<_>>(), labels);
 }
 
+#[test_support::test]
 async fn the_walk_stops_eight_folders_down() {
     let folder = Folder::new();
     folder.write("1/2/3/4/5/6/7/8/in.txt", RESUME);
@@ -115,6 +107,7 @@ async fn the_walk_stops_eight_folders_down() {
     assert_eq!(folder.notices().await, ["9: too_deep"]);
 }
 
+#[test_support::test]
 async fn a_root_gives_500_files_and_a_library_2000() {
     let folder = Folder::new();
     for (root, count) in [501, 500, 500, 499, 2].into_iter().enumerate() {
@@ -133,6 +126,7 @@ async fn a_root_gives_500_files_and_a_library_2000() {
     assert_eq!(capped, ["0", "4"].map(|root| (folder.path.join(root), "too_many_files")));
 }
 
+#[test_support::test]
 async fn a_root_is_searched_for_10000_entries() {
     let folder = Folder::new();
     for file in 0..10_000 {
@@ -143,6 +137,7 @@ async fn a_root_is_searched_for_10000_entries() {
     assert!(folder.notices().await[0].ends_with("too_many_entries"));
 }
 
+#[test_support::test]
 async fn overlapping_and_missing_roots_do_no_harm() {
     let folder = Folder::new();
     folder.write("inner/cv.md", RESUME);
@@ -153,6 +148,7 @@ async fn overlapping_and_missing_roots_do_no_harm() {
 }
 
 #[cfg(unix)]
+#[test_support::test]
 async fn links_are_never_followed() {
     use std::os::unix::fs::symlink;
 
@@ -166,6 +162,7 @@ async fn links_are_never_followed() {
 }
 
 #[cfg(target_os = "linux")]
+#[test_support::test]
 async fn a_name_that_is_not_unicode_is_listed() {
     use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
 

@@ -1,31 +1,23 @@
 //! The library, the session and the program, against the fake Core.
 
-#[macro_use]
-extern crate fake_career;
-
+mod chats;
 mod commands;
 mod library;
+mod mcp;
 mod pdf;
+mod pi;
+#[cfg(unix)]
+mod process;
 mod refusals;
 mod resets;
+mod saving;
 mod serve;
 mod workflow;
 mod world;
 
 use std::process::ExitCode;
 
-use libtest_mimic::Arguments;
-
 fn main() -> ExitCode {
     fake_career::run_if_staged();
-    let modules = [
-        commands::trials(),
-        library::trials(),
-        pdf::trials(),
-        refusals::trials(),
-        resets::trials(),
-        serve::trials(),
-        workflow::trials(),
-    ];
-    libtest_mimic::run(&Arguments::from_args(), modules.into_iter().flatten().collect()).exit_code()
+    test_support::run_tests()
 }

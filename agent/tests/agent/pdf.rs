@@ -3,13 +3,6 @@ use fake_career::{Action, Faults, Stream as Pipe};
 
 use crate::world::{Folder, World};
 
-trials! {
-    pages_are_joined_and_ligatures_spelled_out,
-    only_a_password_that_is_needed_to_open_it_is_an_obstacle,
-    a_bad_pdf_is_listed_and_stops_nothing,
-    the_reader_is_bounded_in_time_and_output,
-}
-
 /// A PDF with these operators on each page. `/Loop Do` draws a form that draws itself twice.
 fn pdf(pages: &[&str]) -> Vec<u8> {
     let stream = |members, data: &str| {
@@ -44,12 +37,14 @@ pub(crate) fn one_page() -> Vec<u8> {
     pdf(&[PAGE])
 }
 
+#[test_support::test]
 async fn pages_are_joined_and_ligatures_spelled_out() {
     let folder = Folder::new();
     let resume = folder.library().resume(&folder.write("cv.PDF", pdf(&[PAGE; 20]))).await;
     assert_eq!(resume.unwrap().text(), "Skills\nAirflow\n".repeat(20));
 }
 
+#[test_support::test]
 async fn only_a_password_that_is_needed_to_open_it_is_an_obstacle() {
     let folder = Folder::new();
     folder.write("locked.pdf", include_bytes!("../data/locked.pdf"));
@@ -59,6 +54,7 @@ async fn only_a_password_that_is_needed_to_open_it_is_an_obstacle() {
     assert_eq!(restricted.unwrap().text(), "Skills\nAirflow\n");
 }
 
+#[test_support::test]
 async fn a_bad_pdf_is_listed_and_stops_nothing() {
     let folder = Folder::new();
     folder.write("a.pdf", "not a PDF");
@@ -84,6 +80,7 @@ async fn a_bad_pdf_is_listed_and_stops_nothing() {
     assert_eq!(without_reader.unwrap_err().code(), "pdf_reader_unavailable");
 }
 
+#[test_support::test]
 async fn the_reader_is_bounded_in_time_and_output() {
     for (fault, code) in
         [(Action::Flood(Pipe::Stdout), "too_long"), (Action::Hang, "pdf_too_costly")]

@@ -6,16 +6,7 @@ use serde_json::json;
 
 use crate::world::*;
 
-trials! {
-    nothing_private_is_shown_before_consent_and_context,
-    a_malformed_request_starts_nothing_and_is_not_repeated,
-    a_handle_must_be_live_and_of_the_right_kind,
-    a_vacancy_must_come_from_the_host,
-    cores_own_refusal_is_passed_on,
-    a_failed_call_evicts_nothing,
-    a_reply_may_have_exactly_50000_bytes,
-}
-
+#[test_support::test]
 async fn nothing_private_is_shown_before_consent_and_context() {
     let world = World::honest();
     let (_, resume) = world.ready().await;
@@ -28,7 +19,11 @@ async fn nothing_private_is_shown_before_consent_and_context() {
         assert!(context.get("vacancy").is_none());
         assert_eq!(model.code(analyze(&resume)).await, code);
         // Consent is looked at before the handle and the payload.
-        assert_eq!(model.code(json!({"command": "detail"})).await, code);
+        for command in ["detail", "read", "vacancy", "save"] {
+            assert_eq!(model.code(json!({"command": command})).await, code);
+        }
+        let read_vacancy = json!({"command": "read", "handle": "vacancy:current"});
+        assert_eq!(model.code(read_vacancy).await, code);
         model.ok(consent("decline")).await;
     }
     model.ok(consent("approve")).await;
@@ -36,6 +31,7 @@ async fn nothing_private_is_shown_before_consent_and_context() {
     assert!(world.operations().is_empty());
 }
 
+#[test_support::test]
 async fn a_malformed_request_starts_nothing_and_is_not_repeated() {
     let world = World::honest();
     let (model, resume) = world.ready().await;
@@ -70,6 +66,7 @@ async fn a_malformed_request_starts_nothing_and_is_not_repeated() {
     model.ok(detail(&review, "summary")).await;
 }
 
+#[test_support::test]
 async fn a_handle_must_be_live_and_of_the_right_kind() {
     let world = World::honest();
     let (model, resume) = world.ready().await;
@@ -83,7 +80,8 @@ async fn a_handle_must_be_live_and_of_the_right_kind() {
     assert_eq!(model.code(analyze(&resume)).await, "resume_not_found");
 }
 
-async fn a_vacancy_must_come_from_the_host() {
+#[test_support::test]
+async fn without_a_vacancy_nothing_is_matched() {
     let world = World::honest();
     let persistence = Persistence::Transient;
     let model = world.model(Settings { vacancy: None, persistence, ..world.settings() });
@@ -96,6 +94,7 @@ async fn a_vacancy_must_come_from_the_host() {
     }
 }
 
+#[test_support::test]
 async fn cores_own_refusal_is_passed_on() {
     let world = World::honest();
     let (model, resume) = world.ready().await;
@@ -105,6 +104,7 @@ async fn cores_own_refusal_is_passed_on() {
     assert_eq!(error["career_error"]["code"], "source_line_too_long");
 }
 
+#[test_support::test]
 async fn a_failed_call_evicts_nothing() {
     let set = |pointer: &str, json: Bytes| Action::Edit(Edit::Set(pointer.into(), json));
     let failures = [
@@ -137,6 +137,7 @@ async fn a_failed_call_evicts_nothing() {
     assert_eq!(model.code(detail(&oldest, "summary")).await, "result_not_found");
 }
 
+#[test_support::test]
 async fn a_reply_may_have_exactly_50000_bytes() {
     let raw_reply = async |result_bytes| {
         let world =
@@ -146,5 +147,5 @@ async fn a_reply_may_have_exactly_50000_bytes() {
     };
     let framing = raw_reply(40_000).await.unwrap().len() - 40_000;
     assert_eq!(raw_reply(50_000 - framing).await.unwrap().len(), 50_000);
-    assert!(raw_reply(50_001 - framing).await.unwrap_err().to_json().contains("detail_too_large"));
+    assert!(raw_reply(50_001 - framing).await.unwrap().contains(r#""complete":false,"part":1,"#));
 }

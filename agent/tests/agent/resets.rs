@@ -1,20 +1,12 @@
 //! What a reset, a decline and a cancellation do to a session.
 
-use career_agent::Tool;
+use career_agent::{Step, Tool, UserAnswer};
 use fake_career::{Action, Faults};
 use serde_json::json;
 
 use crate::world::*;
 
-trials! {
-    a_reset_forgets_consent_context_and_handles,
-    no_call_from_before_a_reset_reaches_the_next_conversation,
-    a_decline_ends_a_running_call,
-    a_call_that_has_its_answer_at_a_reset_stores_nothing,
-    dropping_a_call_ends_its_core,
-    consent_can_be_withdrawn_without_a_core,
-}
-
+#[test_support::test]
 async fn a_reset_forgets_consent_context_and_handles() {
     let world = World::honest();
     let model = world.model(world.settings());
@@ -29,6 +21,7 @@ async fn a_reset_forgets_consent_context_and_handles() {
     assert_eq!(model.code(summary).await, "result_not_found");
 }
 
+#[test_support::test]
 async fn no_call_from_before_a_reset_reaches_the_next_conversation() {
     let world = World::honest();
     let model = world.model(world.settings());
@@ -45,6 +38,7 @@ async fn no_call_from_before_a_reset_reaches_the_next_conversation() {
     assert_eq!(model.ok(json!({"command": "context"})).await["consent"], "consent_required");
 }
 
+#[test_support::test]
 async fn a_decline_ends_a_running_call() {
     let world = World::new(Faults::on("resume.analyze", [Action::Hang]));
     let model = world.model(world.settings());
@@ -59,6 +53,7 @@ async fn a_decline_ends_a_running_call() {
     world.until_core_is_gone().await;
 }
 
+#[test_support::test]
 async fn a_call_that_has_its_answer_at_a_reset_stores_nothing() {
     let world =
         World::new(Faults::on("resume.analyze", [Action::ReadStdin, Action::WaitFor("go".into())]));
@@ -76,6 +71,7 @@ async fn a_call_that_has_its_answer_at_a_reset_stores_nothing() {
     assert_eq!(call.await, "session_changed");
 }
 
+#[test_support::test]
 async fn dropping_a_call_ends_its_core() {
     let world = World::new(Faults::on("resume.analyze#1", [Action::IgnoreSigterm, Action::Hang]));
     let (model, resume) = world.ready().await;
@@ -87,10 +83,23 @@ async fn dropping_a_call_ends_its_core() {
     model.ok(analyze(&resume)).await;
 }
 
+#[test_support::test]
 async fn consent_can_be_withdrawn_without_a_core() {
     let world = World::honest();
     std::fs::remove_file(&world.core).unwrap();
     let model = world.model(world.settings());
     assert_eq!(model.code(json!({"command": "context"})).await, "missing_executable");
     assert_eq!(model.ok(consent("decline")).await["consent"], "declined");
+}
+
+#[test_support::test]
+async fn an_answer_that_comes_after_a_reset_approves_nothing() {
+    let world = World::honest();
+    let model = world.model(world.settings());
+    let step = model.0.call_or_ask(Tool::Run, consent("approve")).await.unwrap();
+    let Step::Ask(question) = step else { panic!("the user must be asked") };
+    model.0.reset();
+    let error = model.0.answer(question, UserAnswer::Yes).await.unwrap_err();
+    assert!(error.to_json().contains("session_changed"));
+    assert_eq!(model.ok(json!({"command": "context"})).await["consent"], "consent_required");
 }

@@ -4,98 +4,23 @@ use std::process::Stdio;
 
 use fake_career::{Action, Faults};
 use serde_json::{Value, json};
-use tokio::{
-    io::{AsyncBufReadExt, AsyncWriteExt, BufReader, Lines},
-    process::{Child, ChildStdout},
-};
+use tokio::io::AsyncWriteExt;
 
-use crate::world::*;
+use crate::{mcp::*, world::*};
 
-trials! {
-    raw_tools_are_offered_only_when_asked_for,
-    replies_and_errors_are_json_text,
-    a_request_that_cannot_be_read_gets_a_reply,
-    #[cfg(target_os = "linux")] a_reply_that_cannot_be_written_is_a_failure,
-    a_cancelled_request_ends_its_core,
-    the_end_of_the_connection_ends_the_waiting_core,
-    #[cfg(unix)] sigterm_ends_a_running_core,
-    #[cfg(target_os = "linux")] a_lack_of_descriptors_is_not_blamed_on_the_resume,
-    #[cfg(target_os = "linux")] two_results_of_32_mib_hold_under_80_mib,
+/// A client whose request 2 is running in a Core that ignores the polite stop.
+async fn with_hung_call() -> (World, Client, Value) {
+    let hang = [Action::ReadStdin, Action::IgnoreSigterm, Action::Hang];
+    let world = World::new(Faults::on("resume.analyze#1", hang));
+    let mut client = Client::connect(&world, &["--transient"]).await;
+    let resume = client.context().await;
+    let params = client.career_run(analyze(&resume));
+    client.send(json!({"id": 2, "method": "tools/call", "params": params})).await;
+    world.until_core_waits().await;
+    (world, client, resume)
 }
 
-struct Client {
-    server: Child,
-    lines: Lines<BufReader<ChildStdout>>,
-}
-
-impl Client {
-    async fn connect(world: &World, options: &[&str]) -> Self {
-        let mut command = world.program(&["serve", "--vacancy", "vacancy.txt", "--library"]);
-        command.arg(&world.resumes.path).args(options).stdin(Stdio::piped()).stdout(Stdio::piped());
-        let mut server = command.stderr(Stdio::null()).spawn().unwrap();
-        let lines = BufReader::new(server.stdout.take().unwrap()).lines();
-        let mut client = Self { server, lines };
-        let hello = json!({"protocolVersion": "2025-06-18", "capabilities": {},
-            "clientInfo": {"name": "test", "version": "1"}});
-        client.request("initialize", hello).await;
-        client.send(json!({"method": "notifications/initialized"})).await;
-        client
-    }
-
-    async fn send(&mut self, mut message: Value) {
-        message["jsonrpc"] = "2.0".into();
-        self.send_line(&message.to_string()).await;
-    }
-
-    async fn send_line(&mut self, line: &str) {
-        let stdin = self.server.stdin.as_mut().unwrap();
-        stdin.write_all(format!("{line}\n").as_bytes()).await.unwrap();
-        stdin.flush().await.unwrap();
-    }
-
-    async fn request(&mut self, method: &str, params: Value) -> Value {
-        self.send(json!({"id": 1, "method": method, "params": params})).await;
-        self.response().await
-    }
-
-    async fn response(&mut self) -> Value {
-        loop {
-            let line = self.lines.next_line().await.unwrap().unwrap();
-            let response: Value = serde_json::from_str(&line).unwrap();
-            if response["id"] == 1 {
-                return response;
-            }
-        }
-    }
-
-    /// The reply, and whether it is marked as an error.
-    async fn run(&mut self, arguments: Value) -> (Value, bool) {
-        let result = self.request("tools/call", career_run(arguments)).await["result"].take();
-        let reply = serde_json::from_str(result["content"][0]["text"].as_str().unwrap()).unwrap();
-        (reply, result["isError"] == true)
-    }
-
-    async fn context(&mut self) -> Value {
-        self.run(json!({"command": "context"})).await.0["resumes"][0]["handle"].take()
-    }
-
-    /// A client whose request 2 is running in a Core that ignores the polite stop.
-    async fn with_hung_call() -> (World, Self, Value) {
-        let hang = [Action::ReadStdin, Action::IgnoreSigterm, Action::Hang];
-        let world = World::new(Faults::on("resume.analyze#1", hang));
-        let mut client = Self::connect(&world, &["--transient"]).await;
-        let resume = client.context().await;
-        let params = career_run(analyze(&resume));
-        client.send(json!({"id": 2, "method": "tools/call", "params": params})).await;
-        world.until_core_waits().await;
-        (world, client, resume)
-    }
-}
-
-fn career_run(arguments: Value) -> Value {
-    json!({"name": "career_run", "arguments": arguments})
-}
-
+#[test_support::test]
 async fn raw_tools_are_offered_only_when_asked_for() {
     let world = World::honest();
     let all = ["career_run", "career_core_discover", "career_core_resume", "career_core_job"];
@@ -112,9 +37,11 @@ async fn raw_tools_are_offered_only_when_asked_for() {
     }
 }
 
+#[test_support::test]
 async fn replies_and_errors_are_json_text() {
     let world = World::honest();
     let mut client = Client::connect(&world, &[]).await;
+    client.context().await;
     let (error, is_error) = client.run(json!({"command": "analyze"})).await;
     assert_eq!((&error["code"], is_error), (&json!("consent_required"), true));
     client.run(consent("approve")).await;
@@ -123,6 +50,7 @@ async fn replies_and_errors_are_json_text() {
     assert_eq!((&reply["result_schema"], is_error), (&json!("career.job_match.v1"), false));
 }
 
+#[test_support::test]
 async fn a_request_that_cannot_be_read_gets_a_reply() {
     let world = World::honest();
     let mut client = Client::connect(&world, &[]).await;
@@ -141,6 +69,7 @@ async fn a_request_that_cannot_be_read_gets_a_reply() {
 }
 
 #[cfg(target_os = "linux")]
+#[test_support::test]
 async fn a_reply_that_cannot_be_written_is_a_failure() {
     let world = World::honest();
     let mut command = world.program(&["serve"]);
@@ -153,13 +82,15 @@ async fn a_reply_that_cannot_be_written_is_a_failure() {
     assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write to stdout"));
 }
 
+#[test_support::test]
 async fn a_cancelled_request_ends_its_core() {
-    let (world, mut client, resume) = Client::with_hung_call().await;
+    let (world, mut client, resume) = with_hung_call().await;
     client.send(json!({"method": "notifications/cancelled", "params": {"requestId": 2}})).await;
     world.until_core_is_gone().await;
     assert_eq!(client.run(analyze(&resume)).await.0["command"], "analyze");
 }
 
+#[test_support::test]
 async fn the_end_of_the_connection_ends_the_waiting_core() {
     // It would outlive the end of its stdin, so only a kill explains its going.
     let world = World::new(Faults::on("resume.analyze", [Action::Hang]));
@@ -171,10 +102,11 @@ async fn the_end_of_the_connection_ends_the_waiting_core() {
 }
 
 #[cfg(unix)]
+#[test_support::test]
 async fn sigterm_ends_a_running_core() {
     use rustix::process::{Pid, Signal, kill_process};
 
-    let (world, mut client, _) = Client::with_hung_call().await;
+    let (world, mut client, _) = with_hung_call().await;
     let _still_open = client.server.stdin.take();
     let server = Pid::from_raw(client.server.id().unwrap().cast_signed()).unwrap();
     kill_process(server, Signal::TERM).unwrap();
@@ -183,6 +115,7 @@ async fn sigterm_ends_a_running_core() {
 }
 
 #[cfg(target_os = "linux")]
+#[test_support::test]
 async fn a_lack_of_descriptors_is_not_blamed_on_the_resume() {
     use rustix::process::{Pid, Resource, Rlimit, getrlimit, prlimit};
 
@@ -200,6 +133,7 @@ async fn a_lack_of_descriptors_is_not_blamed_on_the_resume() {
 }
 
 #[cfg(target_os = "linux")]
+#[test_support::test]
 async fn two_results_of_32_mib_hold_under_80_mib() {
     use fake_career::{Bytes, Edit};
 
@@ -211,7 +145,7 @@ async fn two_results_of_32_mib_hold_under_80_mib() {
     let resume = client.context().await;
     let first = client.run(analyze(&resume)).await.0["result"].take();
     client.run(analyze(&resume)).await;
-    assert_eq!(client.run(detail(&first, "raw")).await.0["code"], "detail_too_large");
+    assert_eq!(client.run(detail(&first, "raw")).await.0["part"], 1);
 
     // The program's own code is left out, because an unoptimised build has so much of it.
     let status = std::fs::read_to_string(format!("/proc/{}/status", client.server.id().unwrap()));
@@ -222,4 +156,45 @@ async fn two_results_of_32_mib_hold_under_80_mib() {
     };
     let peak_mib = (kib("VmHWM:") - kib("RssFile:")) / 1024;
     assert!((64..72).contains(&peak_mib), "{peak_mib} MiB");
+}
+
+#[test_support::test]
+async fn the_server_sends_instructions_and_progress_while_core_is_being_found() {
+    let world = World::new(Faults::on("core.operations", [Action::WaitFor("go".into())]));
+    let mut client = Client::start(&world, &[]);
+    let instructions = client.initialize(json!({})).await["instructions"].take();
+    // Some hosts cut them at 2 KiB.
+    assert!((1..2048).contains(&instructions.as_str().unwrap().len()));
+    let mut params = client.career_run(json!({"command": "context"}));
+    params["_meta"] = json!({"progressToken": "p"});
+    client.send(json!({"id": 1, "method": "tools/call", "params": params})).await;
+    for count in [1.0, 2.0] {
+        let progress = client.receive().await["params"].take();
+        assert_eq!(
+            (&progress["progressToken"], &progress["progress"]),
+            (&json!("p"), &json!(count))
+        );
+    }
+    world.stage.journal().open_gate("go").unwrap();
+    assert_eq!(client.response().await["result"]["isError"], false);
+}
+
+#[test_support::test]
+async fn a_running_server_follows_the_config_file() {
+    let world = World::honest();
+    let mut client = Client::spawn(world.program(&["serve"]));
+    client.initialize(json!({})).await;
+    client.context().await;
+    client.run(consent("approve")).await;
+    assert!(client.context().await.is_null());
+    let folder = world.resumes.path.to_str().unwrap();
+    world.program(&["setup", folder]).output().await.unwrap();
+    let resume = client.context().await;
+    assert_eq!(client.run(analyze(&resume)).await.0["command"], "analyze");
+
+    world.program(&["setup", "--remove", folder]).output().await.unwrap();
+    assert_eq!(client.run(analyze(&resume)).await.0["code"], "context_required");
+    world.home.write("config.json", "{");
+    assert_eq!(client.run(json!({"command": "context"})).await.0["code"], "config_invalid");
+    assert_eq!(client.run(consent("decline")).await.0["consent"], "declined");
 }

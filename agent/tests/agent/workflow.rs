@@ -7,17 +7,7 @@ use serde_json::{Value, json};
 
 use crate::world::*;
 
-trials! {
-    a_resume_goes_from_consent_to_a_variant,
-    suggestions_and_replacements_are_reviewed_whole,
-    every_section_keeps_the_warnings_and_the_label,
-    raw_detail_is_cores_own_bytes,
-    a_variant_is_made_from_the_resume_as_it_was_reviewed,
-    context_fits_whatever_the_labels,
-    the_likely_next_call_is_started_ahead,
-    raw_tools_pass_documents_through_under_the_raw_limits,
-}
-
+#[test_support::test]
 async fn a_resume_goes_from_consent_to_a_variant() {
     let world = World::honest();
     let application = Application::new(Some("Tidewater"), None);
@@ -50,13 +40,14 @@ async fn a_resume_goes_from_consent_to_a_variant() {
     let variant = model.ok(materialize(&review["review"], "change-0001")).await;
     assert_eq!(variant["selected_changes"], place);
     let document = model.ok(detail(&variant["variant"], "document")).await;
-    assert_eq!(document["value"], RESUME.replace(OLD_LINE, NEW_LINE).replace("## ", "")[2..]);
+    assert_eq!(document["value"], RESUME.replace(OLD_LINE, NEW_LINE));
 
     let processes = world.stage.journal().processes().unwrap();
     let catalogs = processes.iter().filter(|it| it.operation() == Some(&Operation::CoreOperations));
     assert_eq!((catalogs.count(), world.operations().len()), (1, 4));
 }
 
+#[test_support::test]
 async fn suggestions_and_replacements_are_reviewed_whole() {
     let world = World::honest();
     let (model, resume) = world.ready().await;
@@ -86,6 +77,7 @@ async fn suggestions_and_replacements_are_reviewed_whole() {
     }
 }
 
+#[test_support::test]
 async fn every_section_keeps_the_warnings_and_the_label() {
     let warning = Edit::Set("/warnings/-".into(), r#"{"code":"one_more"}"#.into());
     let world = World::new(Faults::on("resume.variant.review", [Action::Edit(warning)]));
@@ -100,6 +92,7 @@ async fn every_section_keeps_the_warnings_and_the_label() {
     }
 }
 
+#[test_support::test]
 async fn raw_detail_is_cores_own_bytes() {
     let odd = r#"{"z":12345678901234567890123, "z":1e999,"1":"\ud800\u00e9","#;
     let edit = Edit::Replace("{".into(), odd.into());
@@ -110,6 +103,7 @@ async fn raw_detail_is_cores_own_bytes() {
     assert!(reply.contains(&format!(r#""value":{odd}"#)), "{reply}");
 }
 
+#[test_support::test]
 async fn a_variant_is_made_from_the_resume_as_it_was_reviewed() {
     let world = World::honest();
     let (model, resume) = world.ready().await;
@@ -117,11 +111,12 @@ async fn a_variant_is_made_from_the_resume_as_it_was_reviewed() {
     world.resumes.write("cv.md", "Someone else");
     let variant = model.ok(materialize(&review, "change-0001")).await["variant"].take();
     let document = model.ok(detail(&variant, "document")).await;
-    assert_eq!(document["value"], RESUME.replace(OLD_LINE, NEW_LINE).replace("## ", "")[2..]);
+    assert_eq!(document["value"], RESUME.replace(OLD_LINE, NEW_LINE));
     // The resume's handle, though, follows the file.
     assert_eq!(model.ok(variant_review(&resume)).await["retained_change_count"], 0);
 }
 
+#[test_support::test]
 async fn context_fits_whatever_the_labels() {
     for (character, listed) in [("x", 100), ("\"", 100), ("🦀", 44)] {
         let world = World::honest();
@@ -134,6 +129,7 @@ async fn context_fits_whatever_the_labels() {
     }
 }
 
+#[test_support::test]
 async fn the_likely_next_call_is_started_ahead() {
     let world = World::honest();
     let persistence = Persistence::Transient;
@@ -161,6 +157,7 @@ async fn the_likely_next_call_is_started_ahead() {
     assert_eq!(seen, expected);
 }
 
+#[test_support::test]
 async fn raw_tools_pass_documents_through_under_the_raw_limits() {
     let world = World::new(Faults::on("resume.analyze", [Action::Edit(Edit::PadTo(50_001))]));
     let session = world.model(world.settings()).0;
@@ -188,5 +185,96 @@ async fn raw_tools_pass_documents_through_under_the_raw_limits() {
         let error = call(tool, arguments).await;
         assert_eq!(error["schema_version"], "career.pi_error.v1");
         assert_eq!(error["code"], "invalid_request");
+    }
+}
+
+#[test_support::test]
+async fn a_model_sets_and_reads_the_vacancy_and_reads_a_resume() {
+    let world = World::honest();
+    let (model, resume) = world.ready().await;
+    let read = async |handle: &Value| model.ok(json!({"command": "read", "handle": handle})).await;
+    let lines = read(&resume).await["text"].take();
+    assert!(lines.as_str().unwrap().starts_with("1|Inès Varga\n2|"));
+    assert!(lines.as_str().unwrap().contains(&format!("\n11|{OLD_LINE}\n")));
+
+    let current = json!("vacancy:current");
+    assert_eq!(model.ok(vacancy("# Baker\r\n**Bread**")).await["vacancy"]["label"], "Baker");
+    assert_eq!(read(&current).await["text"], "1|Baker\n2|Bread\n");
+    // The review quotes the first vacancy, which is gone.
+    assert_eq!(model.ok(variant_review(&resume)).await["retained_change_count"], 0);
+
+    let file = world.home.path.join("vacancy.txt");
+    for text in [file.to_str().unwrap(), "vacancy.txt", "https://jobs.example/1", " "] {
+        assert_eq!(model.code(vacancy(text)).await, "invalid_request", "{text}");
+    }
+    assert_eq!(model.code(vacancy(&"x".repeat(2_001))).await, "career_cli_error");
+    assert_eq!(read(&current).await["label"], "Baker");
+    let in_a_string = json!({"text": VACANCY}).to_string();
+    model.ok(json!({"command": "vacancy", "payload": in_a_string})).await;
+    assert_eq!(model.ok(variant_review(&resume)).await["retained_change_count"], 1);
+}
+
+#[test_support::test]
+async fn a_discarded_change_says_which_line_or_quote_was_wrong() {
+    let world = World::honest();
+    let (model, resume) = world.ready().await;
+    for (member, value, reason) in [
+        ("end_line", json!(12), "original_text is lines 11 to 11, not 11 to 12."),
+        ("original_text", json!("nightly loads"), &format!("Line 11 is: {OLD_LINE}")),
+        ("resume_evidence", json!(["SQL", "Rust"]), "resume_evidence[1] is not in that document"),
+        ("vacancy_evidence", json!(["Git"]), "vacancy_evidence[0] is not in that document"),
+        ("proposed_text", json!(OLD_LINE), "The new text equals the old."),
+    ] {
+        let mut request = variant_review(&resume);
+        request["payload"]["changes"][0][member] = value;
+        let review = model.ok(request).await;
+        let discarded = &review["discarded_changes"];
+        assert!(discarded[0]["reason"].as_str().unwrap().contains(reason), "{discarded}");
+        let summary = model.ok(detail(&review["review"], "summary")).await;
+        assert_eq!(summary["value"]["discarded_changes"], *discarded);
+    }
+}
+
+#[test_support::test]
+async fn a_long_text_comes_in_parts_with_nothing_left_out() {
+    let world = World::honest();
+    let (model, resume) = world.ready().await;
+    let text = format!("{RESUME}{}", format!("{}\n", "🦀\"é".repeat(50)).repeat(300));
+    world.resumes.write("cv.md", &text);
+    let joined = async |mut request: Value| {
+        let mut text = String::new();
+        for part in 1.. {
+            request["payload"]["part"] = part.into();
+            let json = model.0.run(request.clone()).await.unwrap();
+            let reply: Value = serde_json::from_str(&json).unwrap();
+            assert!(json.len() <= 50_000 && reply["complete"] != true);
+            assert_eq!(reply["warnings"].is_array(), request["payload"]["section"] == "document");
+            text += reply["text"].as_str().unwrap();
+            if reply["parts"] == part {
+                request["payload"]["part"] = (part + 1).into();
+                assert!(part > 1 && model.code(request).await == "invalid_request");
+                break;
+            }
+        }
+        text
+    };
+    let numbered = joined(json!({"command": "read", "handle": resume})).await;
+    let lines = numbered.lines().map(|line| line.split_once('|').unwrap().1);
+    assert!(lines.eq(text.lines().map(|line| line.trim_start_matches(['#', ' ']))));
+
+    let review = model.ok(variant_review(&resume)).await["review"].take();
+    let variant = model.ok(materialize(&review, "change-0001")).await["variant"].take();
+    assert_eq!(joined(detail(&variant, "document")).await, text.replace(OLD_LINE, NEW_LINE));
+    let raw: Value = serde_json::from_str(&joined(detail(&variant, "raw")).await).unwrap();
+    assert_eq!(raw["schema_version"], "career.resume_variant.v1");
+}
+
+#[test_support::test]
+async fn no_schema_has_what_some_hosts_refuse() {
+    for tool in Tool::ALL {
+        let schema = Value::from(tool.input_schema()).to_string();
+        for refused in ["$ref", "anyOf", "oneOf", "allOf", r#""type":["#, "null", r#":true"#] {
+            assert!(!schema.contains(refused), "{schema}");
+        }
     }
 }

@@ -186,3 +186,11 @@ pub(crate) fn variant_review(resume: &Value) -> Value {
 pub(crate) fn materialize(review: &Value, id: &str) -> Value {
     json!({"command": "materialize", "handle": review, "payload": {"selected_change_ids": [id]}})
 }
+
+pub(crate) fn vacancy(text: &str) -> Value {
+    json!({"command": "vacancy", "payload": {"text": text}})
+}
+
+pub(crate) fn save(variant: &Value, name: &str) -> Value {
+    json!({"command": "save", "handle": variant, "payload": {"name": name}})
+}

@@ -1,17 +1,16 @@
-use std::io;
+use std::{io, sync::Arc};
 
 use rmcp::{
     ErrorData, RoleServer,
     model::{ClientJsonRpcMessage, RequestId, ServerJsonRpcMessage},
-    transport::{
-        Transport,
-        async_rw::AsyncRwTransport,
-        io::{StdioWriter, stdio_pipes},
-    },
+    transport::Transport,
 };
-use tokio::{io::Empty, sync::mpsc};
+use tokio::sync::{Mutex, mpsc};
 
-use crate::cli::json_lines::{self, Unreadable};
+use crate::{
+    cli::json_lines::{self, Unreadable},
+    library::blocking,
+};
 
 /// MCP on stdin and stdout.
 ///
@@ -19,14 +18,14 @@ use crate::cli::json_lines::{self, Unreadable};
 /// only logs a failed write. This one answers such a line, and reports the write.
 pub(super) struct StdioTransport {
     input: mpsc::Receiver<Result<ClientJsonRpcMessage, Unreadable>>,
-    output: AsyncRwTransport<RoleServer, Empty, StdioWriter>,
+    /// Keeps messages in order, and lets a client that has stopped reading hold up only one thread.
+    write_lock: Arc<Mutex<()>>,
     failed_writes: mpsc::UnboundedSender<io::Error>,
 }
 
 impl StdioTransport {
     pub(super) fn new(failed_writes: mpsc::UnboundedSender<io::Error>) -> io::Result<Self> {
-        let output = AsyncRwTransport::new(tokio::io::empty(), stdio_pipes().1);
-        Ok(Self { input: json_lines::from_stdin()?, output, failed_writes })
+        Ok(Self { input: json_lines::from_stdin()?, write_lock: Arc::default(), failed_writes })
     }
 }
 
@@ -37,9 +36,10 @@ impl Transport<RoleServer> for StdioTransport {
         &mut self,
         message: ServerJsonRpcMessage,
     ) -> impl Future<Output = io::Result<()>> + Send + 'static {
-        let (sending, failed_writes) = (self.output.send(message), self.failed_writes.clone());
+        let (write_lock, failed_writes) = (self.write_lock.clone(), self.failed_writes.clone());
         async move {
-            sending.await.map_err(|error| {
+            let _lock = write_lock.lock().await;
+            blocking(move || json_lines::to_stdout(&message)).await.map_err(|error| {
                 let kind = error.kind();
                 let _ = failed_writes.send(error);
                 kind.into()
@@ -68,6 +68,6 @@ impl Transport<RoleServer> for StdioTransport {
     }
 
     async fn close(&mut self) -> io::Result<()> {
-        self.output.close().await
+        Ok(())
     }
 }

@@ -1,0 +1,146 @@
+//! `/career-application` and `/career-vacancy`: what the user is applying for.
+
+use anyhow::anyhow;
+
+use super::common::{Stop, ask_path, fail, require_consent};
+use crate::{
+    Application, ApplicationStatus, Document, Format,
+    cli::{
+        output::{Page, Report, describe, words},
+        pi::{conversation::Conversation, protocol::Level},
+        sources::named,
+        vacancy::Checked,
+    },
+};
+
+const STATUSES: [ApplicationStatus; 4] = {
+    use ApplicationStatus::*;
+    [Preparing, Applied, Interviewing, Closed]
+};
+
+#[derive(Clone, Copy)]
+enum VacancyAction {
+    Paste,
+    ReadFile,
+    Edit,
+    View,
+    Clear,
+}
+
+pub(super) async fn application(conversation: &Conversation<'_>, word: &str) -> Result<(), Stop> {
+    let (session, relay) = (conversation.session(), conversation.relay);
+    let application = match (word, session.application()) {
+        ("status", current) => current,
+        ("clear", _) => None,
+        (_, None) => Some(new_application(conversation).await?),
+        (_, Some(current)) => {
+            let statuses =
+                STATUSES.map(|status| (format!("Mark it as {}", words(status)), Some(status)));
+            let options = statuses.into_iter().chain([("Clear it, and the vacancy".into(), None)]);
+            let status = relay.select(&describe(&current), options).await.ok_or(Stop::Cancelled)?;
+            status.map(|status| current.with_status(status))
+        }
+    };
+    let message = match (&application, session.application()) {
+        (Some(application), _) => format!("Application: {}", describe(application)),
+        (None, None) => "There is no application. Start one with /career-application.".into(),
+        (None, Some(_)) => {
+            session.set_vacancy(None);
+            "The application and the vacancy are cleared. Use /new for the next application.".into()
+        }
+    };
+    session.set_application(application);
+    relay.notify(Level::Info, &message);
+    Ok(())
+}
+
+async fn new_application(conversation: &Conversation<'_>) -> Result<Application, Stop> {
+    let relay = conversation.relay;
+    require_consent(conversation).await?;
+    let warning = "This conversation has had another application, which the model may mix up with \
+                   the new one. /new keeps them apart. Start it here anyway?";
+    if conversation.had_application.get() && relay.confirm(warning).await != Some(true) {
+        return Err(Stop::Cancelled);
+    }
+    let company = relay.input("Which company are you applying to?").await.ok_or(Stop::Cancelled)?;
+    let role = relay.input("For which role?").await.ok_or(Stop::Cancelled)?;
+    match Application::new(Some(&company), Some(&role)) {
+        Some(application) => Ok(application.with_status(ApplicationStatus::Preparing)),
+        None => fail("An application needs a company or a role."),
+    }
+}
+
+pub(super) async fn vacancy(conversation: &Conversation<'_>, word: &str) -> Result<(), Stop> {
+    let (session, relay) = (conversation.session(), conversation.relay);
+    let current = session.vacancy();
+    let action = match word {
+        "status" => VacancyAction::View,
+        "clear" => VacancyAction::Clear,
+        _ => {
+            require_consent(conversation).await?;
+            choose_vacancy_action(conversation, current.as_deref()).await.ok_or(Stop::Cancelled)?
+        }
+    };
+    let current_text = current.as_deref().map(Document::text);
+    let vacancy = match action {
+        VacancyAction::View => {
+            let none = "There is no vacancy. Set one with /career-vacancy.";
+            relay.notify(Level::Info, current_text.unwrap_or(none));
+            return Ok(());
+        }
+        VacancyAction::Clear => {
+            session.set_vacancy(None);
+            relay.notify(Level::Info, "The vacancy is cleared.");
+            return Ok(());
+        }
+        VacancyAction::Paste => write_vacancy(conversation, "").await?,
+        VacancyAction::Edit => {
+            write_vacancy(conversation, current_text.unwrap_or_default()).await?
+        }
+        VacancyAction::ReadFile => {
+            let path = ask_path(conversation, "Which file holds the vacancy?")
+                .await?
+                .ok_or(Stop::Cancelled)?;
+            named(&path, conversation.load_config()?.library.vacancy(&path).await)?
+        }
+    };
+    let loaded = conversation.load_config()?;
+    let checking = Checked::new(&loaded.career, &vacancy, session.application());
+    let checked = relay.unless_stopped(checking).await.ok_or(Stop::Cancelled)??;
+    require_consent(conversation).await?;
+    session.set_vacancy(Some(vacancy));
+    relay.show_card(
+        "What Career Core reads in the vacancy",
+        &Page::text_of(|page| checked.write(page)),
+    );
+    Ok(())
+}
+
+async fn choose_vacancy_action(
+    conversation: &Conversation<'_>,
+    current: Option<&Document>,
+) -> Option<VacancyAction> {
+    let mut actions = vec![
+        ("Paste its text", VacancyAction::Paste),
+        ("Read it from a file", VacancyAction::ReadFile),
+    ];
+    let title = match current {
+        None => "Set the vacancy".to_owned(),
+        Some(current) => {
+            actions.extend([
+                ("Edit the current one", VacancyAction::Edit),
+                ("View the current one", VacancyAction::View),
+                ("Clear the current one", VacancyAction::Clear),
+            ]);
+            format!("Change the vacancy, which is now: {}", current.label())
+        }
+    };
+    conversation.relay.select(&title, actions).await
+}
+
+async fn write_vacancy(conversation: &Conversation<'_>, text: &str) -> Result<Document, Stop> {
+    let text =
+        conversation.relay.editor("The vacancy's text", text).await.ok_or(Stop::Cancelled)?;
+    Ok(Document::vacancy_in(Format::Markdown, text)
+        .map_err(|cause| anyhow!("The vacancy {cause}."))?)
+}

@@ -1,0 +1,27 @@
+//! Tells a host that a slow call is still running.
+
+use std::time::Duration;
+
+/// Only a download takes this long on a machine that is not overloaded.
+const INTERVAL: Duration = Duration::from_secs(1);
+
+pub(super) const MESSAGE: &str = "Waiting for Career Core. Its first use may download it with npm.";
+
+/// Runs `work`, and starts `report` with a rising count each second until it is done.
+pub(super) async fn reporting<T, Report: Future<Output = ()>>(
+    work: impl Future<Output = T>,
+    report: impl Fn(u32) -> Report,
+) -> T {
+    let reports = async {
+        for count in 1.. {
+            tokio::time::sleep(INTERVAL).await;
+            report(count).await;
+        }
+        std::future::pending().await
+    };
+    tokio::select! {
+        biased;
+        done = work => done,
+        never = reports => never,
+    }
+}
