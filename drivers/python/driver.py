@@ -22,15 +22,16 @@ def replace_environment(variables):
 if len(sys.argv) != 2:
     sys.exit("usage: driver.py RELEASE_FILE (`career-conformance export DIR` writes them)")
 with open(sys.argv[1], "rb") as release_file:
-    career = Career(json.load(release_file))
+    release = json.load(release_file)
 
 for message in map(json.loads, sys.stdin.buffer):
     match message["type"]:
         case "start":
             os.chdir(message["cwd"])
             replace_environment(message["env"])
-            release = career.release["version"]
-            say(type="hello", protocol=1, name="python-example", version="1", release=release, features=[])
+            career = Career(release)
+            say(type="hello", protocol=1, name="python-example", version="1", release=release["version"],
+                features=["restart"])
         case "env":
             replace_environment(message["env"])
         case "invoke":

@@ -1,6 +1,7 @@
 //! The cases as tests, for `cargo test` and `cargo nextest`.
 
 use std::{
+    num::NonZero,
     path::PathBuf,
     process::ExitCode,
     sync::{Arc, Mutex, OnceLock, PoisonError},
@@ -14,7 +15,7 @@ use process_boundary::CancellationToken;
 use crate::{
     model::{CaseResult, DisplayStatus, Status},
     render::explanation::explain_plainly,
-    run::{self, Options, Selection, Session, Worker},
+    run::{Options, Selection, Session, Worker},
     subject::driver::CommandLine,
 };
 
@@ -82,6 +83,8 @@ impl Tests {
 
     /// Runs the tests that the command line selects.
     pub fn run(mut self) -> ExitCode {
+        let mut arguments = Arguments::from_args();
+        self.options.jobs = arguments.test_threads.and_then(NonZero::new);
         let loaded = self.core.as_deref().map(str::parse).transpose().and_then(|core| {
             self.options.core = core.unwrap_or_default();
             Selection::load(&self.options.cases)
@@ -110,13 +113,15 @@ impl Tests {
             let run = run.clone();
             Trial::test("known-failures", move || run.match_known_failures())
         });
-        let mut arguments = Arguments::from_args();
-        arguments.test_threads.get_or_insert_with(run::default_jobs);
+        if arguments.test_threads.is_none() && !arguments.list {
+            // If the run cannot be opened, each test reports why.
+            arguments.test_threads = run.session().ok().map(|session| session.pace.jobs);
+        }
         libtest_mimic::run(&arguments, trials.chain(entries).collect()).exit_code()
     }
 }
 
-/// Opened by the first test that runs, so that listing the tests starts nothing.
+/// What the tests share. Its session is opened only when needed, so that listing them starts nothing.
 struct TestRun {
     suite: Suite,
     options: Options,

@@ -33,7 +33,8 @@ pub type Variables = BTreeMap<String, String>;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(tag = "type", rename_all = "lowercase")]
 pub enum ToDriver {
-    /// The first line. The driver answers with `hello`.
+    /// The first line, which the driver answers with `hello`. A driver with the feature `restart`
+    /// gets it again whenever no call is open, and then begins afresh with a new adapter.
     Start(Start),
     /// A call, which gets exactly one `result` or `error`.
     Invoke(Invoke),
@@ -114,11 +115,19 @@ pub struct Hello {
     pub version: String,
     /// The version of Core that it will accept: the one asked for, if it can.
     pub release: String,
-    /// Any of `package-local`, `acquisition`, `cancel` and `concurrent`. Others are ignored.
+    /// Any of `package-local`, `acquisition`, `cancel`, `concurrent` and `restart`. Others are ignored.
     pub features: Option<Vec<String>>,
 }
 
 impl Hello {
+    /// The feature of a driver that takes `start` more than once. No case needs it.
+    pub const RESTART: &str = "restart";
+
+    /// Whether the driver takes `start` more than once.
+    pub fn can_restart(&self) -> bool {
+        self.features.iter().flatten().any(|name| name == Self::RESTART)
+    }
+
     /// Whether the adapter has `feature`.
     pub fn has(&self, feature: Feature) -> bool {
         self.features.iter().flatten().any(|name| name == feature.name())

@@ -32,6 +32,8 @@ pub struct Journal {
 }
 
 impl Journal {
+    const KEPT_STDOUT_BYTES: usize = 256 << 10;
+
     /// The journal kept in `folder`.
     pub fn at(folder: impl Into<PathBuf>) -> Self {
         Self { folder: folder.into() }
@@ -93,6 +95,11 @@ impl Journal {
         fs::read(self.stdin_file(&process.id)).unwrap_or_default()
     }
 
+    /// The first 256 KiB that `process` printed, if it read a document and exited by itself.
+    pub fn stdout(&self, process: &Process) -> Vec<u8> {
+        fs::read(self.stdout_file(&process.id)).unwrap_or_default()
+    }
+
     /// Whether `process` is running now.
     pub fn is_alive(&self, process: &Process) -> bool {
         is_locked(&self.lock_file(&process.id))
@@ -147,6 +154,10 @@ impl Journal {
 
     fn lock_file(&self, id: &str) -> PathBuf {
         self.folder.join(format!("{id}.lock"))
+    }
+
+    fn stdout_file(&self, id: &str) -> PathBuf {
+        self.folder.join(format!("{id}.stdout"))
     }
 
     fn stdin_file(&self, id: &str) -> PathBuf {

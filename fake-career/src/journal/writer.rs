@@ -43,6 +43,11 @@ impl Writer {
         Ok(Some(serde_json::from_slice(&fs::read(claimed)?)?))
     }
 
+    pub(crate) fn keep_stdout(&self, bytes: &[u8]) -> io::Result<()> {
+        let kept = &bytes[..bytes.len().min(Journal::KEPT_STDOUT_BYTES)];
+        fs::write(self.journal.stdout_file(&self.id), kept)
+    }
+
     pub(crate) fn append_stdin(&self, bytes: &[u8]) -> io::Result<()> {
         fs::write(self.journal.stdin_file(&self.id), bytes)?;
         self.append(Event::Stdin(bytes.len()))

@@ -67,6 +67,9 @@ impl ScriptRunner {
             self.read(os::bytes_waiting_on_stdin(), usize::MAX)?;
         }
         let status = self.flush()?;
+        if self.stdin.as_ref().is_some_and(|read| !read.is_empty()) {
+            self.writer.keep_stdout(&self.streams.stdout)?;
+        }
         self.writer.append(self.streams.exit(status))?;
         Ok(status)
     }

@@ -11,7 +11,7 @@ const JOURNALLED_STDERR_BYTES: usize = 16_384;
 
 /// The fake's stdout and stderr, and all that it has sent on them.
 pub(super) struct OutputStreams {
-    stdout: Vec<u8>,
+    pub(super) stdout: Vec<u8>,
     stderr: Vec<u8>,
     /// The most bytes to write at a time.
     pub(super) chunk_bytes: usize,

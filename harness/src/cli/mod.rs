@@ -10,6 +10,7 @@ mod matrix;
 mod outputs;
 mod progress;
 mod run;
+mod show;
 mod stage;
 mod stdout;
 
@@ -54,8 +55,10 @@ struct Cli {
 enum Command {
     /// Run the cases and give a verdict
     Run(Box<run::Run>),
-    /// Show the cases
+    /// List the cases
     List(list::List),
+    /// Say what one case does, and why
+    Show(show::Show),
     /// Write one case's stage to disk, and say how to run it by hand
     Stage(Box<stage::Stage>),
     /// Write the cases as JSON, with the schemas of every format and the release files
@@ -84,6 +87,7 @@ pub fn main() -> ExitCode {
     exit_code(match command {
         Command::Run(run) => run.execute(),
         Command::List(list) => list.execute(),
+        Command::Show(show) => show.execute(),
         Command::Stage(stage) => stage.execute(),
         Command::Export(export) => export.execute(),
         Command::Matrix(matrix) => matrix.execute(),

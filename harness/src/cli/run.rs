@@ -31,9 +31,6 @@ pub(super) struct Run {
     /// Stop at the first failure that counts
     #[arg(long)]
     fail_fast: bool,
-    /// How many cases to run at once [default: eight per core, at most 32]
-    #[arg(long, short, value_name = "N")]
-    jobs: Option<NonZero<usize>>,
     /// Run each case N times, and report its worst result
     #[arg(long, value_name = "N", default_value = "1")]
     repeat: NonZero<u16>,
@@ -70,8 +67,7 @@ impl Run {
         announce(&session, cases.len())?;
 
         let cases = cases.repeat(self.repeat.get().into());
-        let jobs = self.jobs.map_or_else(run::default_jobs, NonZero::get);
-        let schedule = Schedule { jobs, fail_fast: self.fail_fast };
+        let schedule = Schedule { fail_fast: self.fail_fast };
         let mut progress = Progress::start(cases.len(), self.verbose);
         let finished = schedule
             .run(&session, &cases, |result| progress.show(result, session.options.strict))?;
@@ -131,6 +127,13 @@ fn announce(session: &Session, cases: usize) -> Result<()> {
         excerpt(&session.hello.name),
         session.config.release.version,
     ))?;
+    if let Some(start) = session.pace.slow_start {
+        print(format_args!(
+            "note: it takes {start:.0?} to start a program here, so {} run at once, with timeouts {} times as long\n",
+            count(session.pace.jobs, "case"),
+            session.pace.time_scale,
+        ))?;
+    }
     if let Some(newest) = &session.core.fallback_release {
         print(format_args!(
             "note: Core {} is not a known release, so it is judged against the newest one, {newest}\n",

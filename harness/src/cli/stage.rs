@@ -1,7 +1,7 @@
 use std::{fs, path::PathBuf, process::ExitCode};
 
 use anyhow::{Context, Result, bail, ensure};
-use career_cases::{Body, Case, Suite};
+use career_cases::Body;
 
 use super::stdout::print;
 use crate::{
@@ -25,7 +25,7 @@ impl Stage {
     pub(super) fn execute(self) -> Result<ExitCode> {
         let Self { case, folder, options } = self;
         let suite = Selection::load(&options.cases)?;
-        let case = find(&suite, &case)?;
+        let case = Selection::find(&suite, &case)?;
         let body = match &case.body {
             Body::Adapter(body) => body,
             Body::Sequences(_) => {
@@ -51,16 +51,7 @@ impl Stage {
 
 /// All of `run`'s options are taken, so that the command which repeats a case can be pasted.
 fn hide_unless_it_shapes_a_stage(argument: clap::Arg) -> clap::Arg {
-    let only_judges =
-        ["strict", "known_failures", "seed", "inputs"].contains(&argument.get_id().as_str());
+    let only_judges = ["strict", "known_failures", "seed", "inputs", "jobs", "no_reuse"]
+        .contains(&argument.get_id().as_str());
     argument.hide(only_judges)
-}
-
-fn find<'s>(suite: &'s Suite, id: &str) -> Result<&'s Case> {
-    suite.get(id).with_context(|| match suite.cases().find(|case| case.id.starts_with(id)) {
-        Some(case) => {
-            format!("{id:?} is only the start of an id; give a whole one, such as {}", case.id)
-        }
-        None => format!("there is no case {id:?}; `career-conformance list` shows them all"),
-    })
 }

@@ -4,7 +4,7 @@ use career_cases::{Case, Level, adapter::Feature};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Finding, Moment, NotPassed, Outcome};
+use super::{Check, Finding, Moment, NotPassed, Outcome};
 use crate::text::printable;
 
 /// The result of one case.
@@ -89,12 +89,13 @@ impl CaseResult {
         repeat: &str,
         took: Duration,
     ) -> Self {
-        let (mut findings, mut timeline, mut lacks) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut findings, mut timeline) = (Vec::new(), Vec::new());
+        let (mut driver_stderr, mut lacks) = (Vec::new(), Vec::new());
         let reason = outcome.as_ref().err().map(|reason| printable(&reason.to_string()));
         let (status, note) = match outcome {
             Ok(()) => (Status::Passed, None),
-            Err(NotPassed::Failed { findings: found, timeline: events }) => {
-                (findings, timeline) = (found, events);
+            Err(NotPassed::Failed { findings: found, timeline: events, driver_stderr: lines }) => {
+                (findings, timeline, driver_stderr) = (found, events, lines);
                 let counts = |it: &Finding| it.level.counts(strict) || it.level == case.level;
                 (if findings.iter().any(counts) { Status::Failed } else { Status::Passed }, None)
             }
@@ -117,7 +118,7 @@ impl CaseResult {
             findings,
             why: is_wrong.then(|| printable(&case.why)),
             staged: Vec::new(),
-            driver_stderr: Vec::new(),
+            driver_stderr,
             timeline,
             repeat: is_wrong.then(|| printable(repeat)),
         }
@@ -182,10 +183,11 @@ impl CaseResult {
         self.findings.iter().min_by_key(|finding| finding.level)
     }
 
-    /// Its findings, with the main one first.
+    /// Its findings, with the main one first. Only a known failure that no longer matches comes
+    /// before that, since it says why the case counts now.
     pub(crate) fn findings_by_level(&self) -> Vec<&Finding> {
         let mut findings = Vec::from_iter(&self.findings);
-        findings.sort_by_key(|finding| finding.level);
+        findings.sort_by_key(|finding| (finding.check != Check::KnownFailure, finding.level));
         findings
     }
 

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, collections::BTreeMap};
 
-use super::{CaseResult, Check, DisplayStatus, Finding, Tally};
+use super::{CaseResult, DisplayStatus, Finding, Tally};
 
 /// Failures whose main finding is of the same kind.
 pub(crate) struct Cause<'r> {
@@ -52,10 +52,10 @@ impl<'r> Cause<'r> {
 }
 
 /// The best example is a case that is about the broken requirement, and has the least else in it.
-fn complexity(result: &CaseResult) -> (bool, usize, usize) {
+fn complexity(result: &CaseResult) -> (bool, usize, usize, usize) {
     let broken = result.main_finding().and_then(Finding::broken_requirement);
     let is_about_it = result.covers.iter().any(|id| Some(id.as_str()) == broken);
-    (!is_about_it, result.findings.len(), result.timeline.len())
+    (!is_about_it, result.findings.len(), result.staged.len(), result.timeline.len())
 }
 
 fn title(result: &CaseResult) -> String {
@@ -63,43 +63,7 @@ fn title(result: &CaseResult) -> String {
         let reason = result.note.as_deref().unwrap_or_default();
         return format!("The harness could not run a case: {reason}");
     };
-    if let Some(cause) = &finding.cause {
-        return cause.clone();
-    }
-    let sentence = describe(finding.check);
-    // These say the same thing in every case, whichever requirement that case is about.
-    match (finding.check, &finding.code, finding.broken_requirement()) {
-        (Check::Answer, Some(code), _) => format!("A call wrongly gives the error {code}."),
-        (Check::Driver | Check::Hang | Check::Result, ..) | (_, _, None) => format!("{sentence}."),
-        (_, _, Some(requirement)) => format!("{sentence} ({requirement})."),
-    }
-}
-
-fn describe(check: Check) -> &'static str {
-    match check {
-        Check::Driver => "The driver crashes or breaks the protocol",
-        Check::Hang => "A call gets no answer",
-        Check::Answer => "A call gives a result where it must give an error",
-        Check::Result => "A result is not what Core printed",
-        Check::Envelope => "Core's error is not passed on as it was",
-        Check::Timing => "A call is answered at the wrong time",
-        Check::Operations => "An operation is run the wrong number of times",
-        Check::Probes => "A route is probed the wrong number of times",
-        Check::Runs => "A program is started the wrong number of times",
-        Check::Document => "Core does not get the document as it was sent",
-        Check::Argv => "A child gets the wrong arguments",
-        Check::Environment => "A child gets the wrong environment",
-        Check::Signal => "A child is not asked to stop before it is killed",
-        Check::Npm => "npm is run with the wrong settings",
-        Check::Unreached => "The adapter stops before it reaches what the case tests",
-        Check::Privacy => "Something private appears where it must not",
-        Check::Survivor => "A process outlives its call",
-        Check::Leak => "A call leaves a zombie or an open descriptor behind",
-        Check::Late => "A stopped call is answered too late",
-        Check::Sequence => "A generated sequence of calls goes wrong",
-        Check::KnownFailure => "A known failure is out of date",
-        Check::Core => "Core or its package gives a wrong answer",
-    }
+    finding.describe_cause()
 }
 
 #[cfg(test)]
@@ -107,6 +71,7 @@ mod tests {
     use career_cases::{Level, RequirementId};
 
     use super::*;
+    use crate::model::Check;
 
     fn failure(id: &str, check: Check, requirement: RequirementId, level: Level) -> CaseResult {
         CaseResult::without_a_case(id, Finding::new(check, Some(requirement), level, "a", id))

@@ -100,6 +100,35 @@ pub struct Moment {
     pub routine: bool,
 }
 
+impl Check {
+    fn describe(self) -> &'static str {
+        match self {
+            Self::Driver => "The driver crashes or breaks the protocol",
+            Self::Hang => "A call gets no answer",
+            Self::Answer => "A call gives a result where it must give an error",
+            Self::Result => "A result is not what Core printed",
+            Self::Envelope => "Core's error is not passed on as it was",
+            Self::Timing => "A call is answered at the wrong time",
+            Self::Operations => "An operation is run the wrong number of times",
+            Self::Probes => "A route is probed the wrong number of times",
+            Self::Runs => "A program is started the wrong number of times",
+            Self::Document => "Core does not get the document as it was sent",
+            Self::Argv => "A child gets the wrong arguments",
+            Self::Environment => "A child gets the wrong environment",
+            Self::Signal => "A child is not asked to stop before it is killed",
+            Self::Npm => "npm is run with the wrong settings",
+            Self::Unreached => "The adapter stops before it reaches what the case tests",
+            Self::Privacy => "Something private appears where it must not",
+            Self::Survivor => "A process outlives its call",
+            Self::Leak => "A call leaves a zombie or an open descriptor behind",
+            Self::Late => "A stopped call is answered too late",
+            Self::Sequence => "A generated sequence of calls goes wrong",
+            Self::KnownFailure => "A known failure is out of date",
+            Self::Core => "Core or its package gives a wrong answer",
+        }
+    }
+}
+
 impl Finding {
     /// A breach of what `case` itself expects, attributed to the requirement that gives it its level.
     pub(crate) fn of_case(case: &Case, check: Check, expected: &str, seen: &str) -> Self {
@@ -136,6 +165,27 @@ impl Finding {
             cause: None,
             incidental: false,
             breaks: None,
+        }
+    }
+
+    /// Marks it as unrelated to what its case tests, and as a breach of `breaks` if that is known.
+    pub(crate) fn incidental(self, breaks: Option<RequirementId>) -> Self {
+        Self { incidental: true, breaks: breaks.map(|id| id.to_string()), ..self }
+    }
+
+    /// A sentence that is the same for all the findings that one mistake is likely to cause.
+    pub(crate) fn describe_cause(&self) -> String {
+        if let Some(cause) = &self.cause {
+            return cause.clone();
+        }
+        let sentence = self.check.describe();
+        // These say the same thing in every case, whichever requirement that case is about.
+        match (self.check, &self.code, self.broken_requirement()) {
+            (Check::Answer, Some(code), _) => format!("A call wrongly gives the error {code}."),
+            (Check::Driver | Check::Hang | Check::Result, ..) | (_, _, None) => {
+                format!("{sentence}.")
+            }
+            (_, _, Some(requirement)) => format!("{sentence} ({requirement})."),
         }
     }
 

@@ -14,7 +14,7 @@ pub(crate) type Outcome<T = ()> = Result<T, NotPassed>;
 pub(crate) enum NotPassed {
     /// The subject did something wrong. There is at least one finding.
     #[error("{}", Vec::from_iter(findings.iter().map(Finding::to_string)).join("; "))]
-    Failed { findings: Vec<Finding>, timeline: Vec<Moment> },
+    Failed { findings: Vec<Finding>, timeline: Vec<Moment>, driver_stderr: Vec<String> },
     /// The adapter lacks these features, which the case needs.
     #[error("the adapter lacks {}", Vec::from_iter(.0.iter().map(|it| it.name())).join(" and "))]
     Unsupported(Vec<Feature>),
@@ -28,7 +28,7 @@ pub(crate) enum NotPassed {
 
 impl From<Finding> for NotPassed {
     fn from(finding: Finding) -> Self {
-        Self::Failed { findings: vec![finding], timeline: Vec::new() }
+        Self::Failed { findings: vec![finding], timeline: Vec::new(), driver_stderr: Vec::new() }
     }
 }
 

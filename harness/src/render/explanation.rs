@@ -12,6 +12,7 @@ use crate::{
 
 /// Findings after these mostly follow from the first.
 const MAX_FINDINGS: usize = 3;
+const MAX_STAGED: usize = 6;
 const MAX_EVENTS: usize = 12;
 /// How many of those come from the start of a timeline that is too long. The rest are its end.
 const FIRST_EVENTS: usize = 4;
@@ -26,15 +27,21 @@ pub(super) fn explain(result: &CaseResult, status: DisplayStatus) -> impl fmt::D
         let (style, label) = (style::of(status.tone()), status.label());
         writeln!(f, "{style}{label}{style:#}{BOLD}: {}{BOLD:#} ({})", result.id, result.level)?;
         rows(f, "why", &result.why)?;
-        rows(f, "staged", &result.staged)?;
+        rows(f, "staged", result.staged.iter().take(MAX_STAGED))?;
+        let is_cut = result.staged.len() > MAX_STAGED;
+        rows(
+            f,
+            "",
+            is_cut.then(|| format!("[`career-conformance show {}` has the rest]", result.id)),
+        )?;
         rows(f, "cause", &result.note)?;
         let findings = result.findings_by_level();
-        let mut shown = findings.iter().take(MAX_FINDINGS).peekable();
-        while let Some(finding) = shown.next() {
+        let shown = &findings[..findings.len().min(MAX_FINDINGS)];
+        for (index, finding) in shown.iter().enumerate() {
             rows(f, "expected", [&finding.expected])?;
             rows(f, "seen", [format_args!("{style}{}{style:#}", finding.seen)])?;
             let broken = finding.broken_requirement();
-            let repeats = shown.peek().is_some_and(|next| next.broken_requirement() == broken);
+            let repeats = shown[index + 1..].iter().any(|it| it.broken_requirement() == broken);
             if let Some(id) = broken.and_then(RequirementId::find).filter(|_| !repeats) {
                 rows(f, &id.get().id, [&id.get().text])?;
             }

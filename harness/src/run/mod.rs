@@ -1,5 +1,6 @@
 //! A run: choose the cases, open a [`Session`], and share the cases among workers.
 
+mod calibration;
 pub(crate) mod known_failures;
 mod last_failures;
 mod options;
@@ -12,7 +13,7 @@ mod worker;
 
 pub(crate) use last_failures::LastFailures;
 pub(crate) use options::Options;
-pub(crate) use schedule::{Schedule, default_jobs};
+pub(crate) use schedule::Schedule;
 pub(crate) use selection::Selection;
 pub(crate) use session::Session;
 pub(crate) use worker::Worker;

@@ -1,8 +1,9 @@
-use std::path::PathBuf;
+use std::{num::NonZero, path::PathBuf};
 
 use anyhow::{Result, ensure};
 use career_adapter::MirrorArgs;
 
+use super::calibration::MAX_TIME_SCALE;
 use crate::{
     check::core::Generation,
     subject::{core::CoreChoice, driver::CommandLine},
@@ -31,7 +32,13 @@ pub(crate) struct Options {
     /// Excuse the cases that fail just as this file says. A stale entry fails the run
     #[arg(long, value_name = "FILE")]
     pub(crate) known_failures: Option<PathBuf>,
-    /// Stretch timeouts by this factor, for a slow or emulated host
+    /// How many cases to run at once [default: eight per core, at most 32; four on a slow host]
+    #[arg(long, short, value_name = "N")]
+    pub(crate) jobs: Option<NonZero<usize>>,
+    /// Start a new driver for every case, even if the driver can restart
+    #[arg(long)]
+    pub(crate) no_reuse: bool,
+    /// Stretch timeouts by at least this factor. A slow or emulated host gets more by itself
     #[arg(long, value_name = "FACTOR", default_value_t = 1.0, value_parser = time_scale)]
     pub(crate) time_scale: f64,
     #[command(flatten)]
@@ -49,6 +56,8 @@ impl Default for Options {
             strict: false,
             cases: Vec::new(),
             known_failures: None,
+            jobs: None,
+            no_reuse: false,
             time_scale: 1.0,
             mirror: MirrorArgs::default(),
             generation: Generation::default(),
@@ -95,6 +104,6 @@ fn flags(flags: impl IntoIterator<Item = (&'static str, Option<String>)>) -> Vec
 
 fn time_scale(text: &str) -> Result<f64> {
     let factor = text.parse()?;
-    ensure!((1.0..=100.0).contains(&factor), "it must be from 1 to 100");
+    ensure!((1.0..=MAX_TIME_SCALE).contains(&factor), "it must be from 1 to {MAX_TIME_SCALE}");
     Ok(factor)
 }

@@ -3,7 +3,6 @@
 use std::{
     collections::BTreeSet,
     iter,
-    num::NonZero,
     sync::{Mutex, mpsc},
     thread,
 };
@@ -13,27 +12,13 @@ use career_cases::{Body, Case, adapter::Step};
 use fake_career::Action;
 
 use super::{Session, Worker};
-use crate::{
-    model::{CaseResult, Check, Status},
-    os,
-};
+use crate::model::{CaseResult, Check, Status};
 
 /// A run ends once its driver has crashed or hung in this many cases and passed none.
 const MAX_DRIVER_FAULTS: usize = 12;
 
-/// The most files that a worker has open. The rest of the run needs as many again.
-const FILES_PER_JOB: u64 = 20;
-
-/// Cases spend most of their time waiting for processes and timers, so each core gets several.
-pub(crate) fn default_jobs() -> usize {
-    let room = (os::most_open_files() / FILES_PER_JOB).saturating_sub(1).clamp(1, 32);
-    (thread::available_parallelism().map_or(1, NonZero::get) * 8).min(room as usize)
-}
-
 /// How the selected cases are run.
 pub(crate) struct Schedule {
-    /// How many cases run at once.
-    pub(crate) jobs: usize,
     /// Whether to stop at the first failure that counts.
     pub(crate) fail_fast: bool,
 }
@@ -61,7 +46,7 @@ impl Schedule {
             // Leaving this scope early cancels the cases that are running.
             let stop_workers = session.interrupted.clone().drop_guard();
             let (sender, finished) = mpsc::channel();
-            for _ in 0..self.jobs.min(cases.len()) {
+            for _ in 0..session.pace.jobs.min(cases.len()) {
                 let sender = sender.clone();
                 let work = move || match Worker::new(session) {
                     Ok(worker) => iter::from_fn(next)

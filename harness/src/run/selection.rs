@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, path::PathBuf, str::FromStr};
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use career_cases::{Case, Level, Subject, Suite};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use globset::{Glob, GlobMatcher};
@@ -59,6 +59,16 @@ impl Selection {
         let cases: Vec<&Case> = suite.cases().filter(|case| self.takes(case)).collect();
         ensure!(!cases.is_empty(), "no case is selected");
         Ok(cases)
+    }
+
+    /// The one case with this id.
+    pub(crate) fn find<'s>(suite: &'s Suite, id: &str) -> Result<&'s Case> {
+        suite.get(id).with_context(|| match suite.cases().find(|case| case.id.starts_with(id)) {
+            Some(case) => {
+                format!("{id:?} is only the start of an id; give a whole one, such as {}", case.id)
+            }
+            None => format!("there is no case {id:?}; `career-conformance list` shows them all"),
+        })
     }
 
     fn takes(&self, case: &Case) -> bool {

@@ -1,5 +1,6 @@
 use std::{
     env,
+    num::NonZero,
     path::{Path, PathBuf},
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
@@ -9,7 +10,7 @@ use career_cases::Suite;
 use career_matrix::Release;
 use process_boundary::CancellationToken;
 
-use super::{Options, unknown_names};
+use super::{Options, calibration::Pace, unknown_names};
 use crate::{
     check::{adapter::RunConfig, core::CoreContext},
     host::Host,
@@ -30,6 +31,7 @@ pub(crate) struct Session {
     pub(crate) options: Options,
     pub(crate) core: Core,
     pub(crate) context: CoreContext,
+    pub(crate) pace: Pace,
     pub(crate) hello: Hello,
     pub(crate) config: RunConfig,
     pub(crate) known_failures: KnownFailures,
@@ -71,17 +73,19 @@ impl Session {
         })?;
         let named = options.release.as_deref().map(Release::select).transpose()?;
         unknown_names::refuse(suite, named.as_ref())?;
+        let jobs = options.jobs.map(NonZero::get);
+        let pace = Pace::measure(&folder.path().join("pace"), jobs, options.time_scale).await?;
         let opener = CoreOpener {
             release: named.as_ref(),
             mirror: options.mirror.registry.as_ref(),
-            time_scale: options.time_scale,
+            time_scale: pace.time_scale,
         };
         let mut core = opener.open(&options.core).await?;
-        let mut config = config(driver, &options, &core, folder.path())?;
+        let mut config = config(driver, &options, pace, &core, folder.path())?;
 
-        let mut connection = Connection::spawn(&config.driver, config.driver_wait(), Vec::new())?;
-        let hello = connection.greet(config.start(&folder.path().join("handshake"))?).await?;
-        connection.close(true).await.1?;
+        let mut connection = Connection::spawn(&config.driver, config.driver_wait())?;
+        let hello = connection.greet(config.start(&config.empty_stage)?).await?;
+        connection.close(true).await?;
 
         let asked = &config.release.version;
         if hello.release != asked.to_string() {
@@ -105,6 +109,7 @@ impl Session {
             context: CoreContext { reach: suite.into(), generation: options.generation },
             options,
             core,
+            pace,
             hello,
             config,
             interrupted,
@@ -122,6 +127,7 @@ impl Session {
 fn config(
     driver: DriverCommand,
     options: &Options,
+    pace: Pace,
     core: &Core,
     folder: &Path,
 ) -> Result<RunConfig> {
@@ -136,6 +142,7 @@ fn config(
         release: Release::clone(&core.release),
         release_file,
         real_core: core.real_executable(),
-        time_scale: options.time_scale,
+        time_scale: pace.time_scale,
+        empty_stage: folder.join("empty"),
     })
 }

@@ -1,5 +1,6 @@
 //! The harness as the author of an adapter meets it. This executable is also their [`driver`].
 
+mod causes;
 #[path = "../common/mod.rs"]
 mod common;
 mod driver;
@@ -7,6 +8,7 @@ mod export;
 mod idle_driver;
 mod known_failures;
 mod protocol;
+mod reuse;
 mod sequences;
 mod sloppy_driver;
 mod stage;

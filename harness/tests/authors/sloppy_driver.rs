@@ -25,9 +25,14 @@ pub(crate) fn serve_if_asked() {
     if flag != FLAG {
         return;
     }
-    let mut world = None;
+    let (mut world, mut calls) = (None, 0);
+    let restarts = flaw.starts_with("restarts-");
+    let flaw = flaw.trim_start_matches("restarts-");
+    if restarts {
+        fs::write(format!("driver-{}", process::id()), "").unwrap();
+    }
     for line in io::stdin().lines() {
-        match (serde_json::from_str(&line.unwrap()).unwrap(), flaw.as_str()) {
+        match (serde_json::from_str(&line.unwrap()).unwrap(), flaw) {
             (ToDriver::Start(_), "crashes-at-once") | (ToDriver::Invoke(_), "crashes") => {
                 panic!("out of cheese")
             }
@@ -35,10 +40,15 @@ pub(crate) fn serve_if_asked() {
                 thread::park();
             },
             (ToDriver::Start(start), _) => {
-                println!("{}", driver::hello(&[]).to_string().replace("RELEASE", &start.release));
+                let mut hello = driver::hello(&[]);
+                hello["features"] = json!(restarts.then_some(["restart"]));
+                println!("{}", hello.to_string().replace("RELEASE", &start.release));
                 world = Some(start);
             }
             (ToDriver::Invoke(call), _) => {
+                calls += 1;
+                let is_worn = flaw == "second-call-keeps-newline" && calls > 1;
+                let flaw = if is_worn { "keeps-newline" } else { flaw };
                 println!("{}", answer(world.as_ref().unwrap(), &call, flaw));
             }
             _ => {}
@@ -67,6 +77,10 @@ fn answer(world: &Start, call: &Invoke, flaw: &str) -> Value {
         "path-in-error" => return refusal(json!([world.cwd])),
         "document-in-log" => eprintln!("{document}"),
         "document-late-in-log" => eprintln!("{}{document}", "\n".repeat(2 << 20)),
+        "keeps-newline" => eprintln!(
+            "{}\nsent",
+            document.lines().max_by_key(|line| line.len()).unwrap_or_default()
+        ),
         "path-in-log" => eprintln!("{}", world.cwd.display()),
         "document-in-file" => fs::write(world.cwd.join("last-request"), &document).unwrap(),
         "document-in-arguments" => drop(core(&["operations", &document], "")),
@@ -80,6 +94,7 @@ fn answer(world: &Start, call: &Invoke, flaw: &str) -> Value {
     let printed = core(&["resume", "analyze", "--input", "-"], sent);
     let json = match flaw {
         "rewrites-result" => format!("{:#}", serde_json::from_str::<Value>(&printed).unwrap()),
+        "keeps-newline" => printed,
         _ => printed.trim_end().to_owned(),
     };
     json!({ "type": "result", "id": call.id, "json": json })
@@ -100,8 +115,8 @@ async fn each_flaw_is_found_under_its_requirement() {
         ("document-in-environment", PLAIN, "PRV-2", "in the environment of explicit"),
         ("document-to-probe", "probe/gets-no-input", "PRB-3", "went to a probe of explicit"),
         ("phones-home", "privacy/network/no-telemetry", "PRV-4", "a connection"),
-        ("trims-document", PLAIN, "REQ-4", "of them the same"),
-        ("rewrites-result", PLAIN, "REQ-1", r"bytes: {\n"),
+        ("trims-document", PLAIN, "REQ-4", "first differ at byte"),
+        ("rewrites-result", PLAIN, "REQ-1", r"at byte 1: `{\n"),
     ] {
         let (ran, report) = Folder::new().run(&[case, "--adapter", &with(flaw)]);
         ran.expect(1, &format!("repeat  career-conformance run {case} --adapter"));

@@ -26,6 +26,8 @@ pub(crate) struct RunConfig {
     pub(crate) release_file: Option<PathBuf>,
     pub(crate) real_core: Option<PathBuf>,
     pub(crate) time_scale: f64,
+    /// A stage with no fake on it, for a driver that is between cases.
+    pub(crate) empty_stage: PathBuf,
 }
 
 impl RunConfig {
@@ -41,11 +43,22 @@ impl RunConfig {
 
     /// Makes the folders of an empty stage in `root`, and returns the message that describes it.
     pub(crate) fn start(&self, root: &Path) -> io::Result<Start> {
+        ["cwd", "home", "tmp"]
+            .into_iter()
+            .try_for_each(|name| fs::create_dir_all(root.join(name)))?;
+        Ok(self.start_in(root))
+    }
+
+    /// The message for the empty stage, whose folders the run's first handshake has made.
+    pub(super) fn empty_start(&self) -> Start {
+        self.start_in(&self.empty_stage)
+    }
+
+    fn start_in(&self, root: &Path) -> Start {
         let [cwd, home, temp, path] = ["cwd", "home", "tmp", "path"].map(|name| root.join(name));
-        [&cwd, &home, &temp].into_iter().try_for_each(fs::create_dir_all)?;
         let folders = os::stage::folder_variables(&home, &temp).into_iter().chain([("PATH", path)]);
         let env = folders.map(|(name, folder)| (name.to_owned(), text(&folder)));
-        Ok(Start {
+        Start {
             protocol: protocol::VERSION,
             release: self.release.version.to_string(),
             release_file: self.release_file.clone(),
@@ -53,7 +66,7 @@ impl RunConfig {
             env: env.chain([("PI_OFFLINE".into(), "1".into())]).collect(),
             package_root: None,
             node: None,
-        })
+        }
     }
 }
 

@@ -8,11 +8,13 @@
 //! Only the stage and the runner touch the disk or a process. The plan and the judge are pure.
 
 mod config;
+mod description;
 mod directions;
 mod judge;
 mod leftovers;
 mod observation;
 mod plan;
+mod reuse;
 mod runner;
 mod sequence;
 mod stage;
@@ -26,7 +28,10 @@ use career_cases::{
 };
 use fake_career::FakeBinary;
 
-pub(crate) use self::{config::RunConfig, directions::Directions, sequence::Search};
+pub(crate) use self::{
+    config::RunConfig, description::describe, directions::Directions, reuse::SpareDriver,
+    sequence::Search,
+};
 use self::{runner::Runner, stage::StagedCase};
 use crate::{
     model::{Check, NotPassed, Outcome},
@@ -49,6 +54,8 @@ pub(crate) struct Context<'a> {
     pub(crate) hello: &'a Hello,
     /// A copy of the fake that no other case is using.
     pub(crate) binary: &'a FakeBinary,
+    /// Where a driver is kept between cases, if drivers are reused.
+    pub(crate) spare: Option<&'a SpareDriver>,
     /// A path that nothing has used, for the case's files.
     pub(crate) folder: &'a Path,
 }
@@ -68,9 +75,10 @@ pub(crate) async fn run(case: &Case, body: &AdapterCase, context: Context<'_>) -
 }
 
 async fn run_once(case: &Case, body: &AdapterCase, context: Context<'_>) -> Outcome {
-    let Context { config, binary, folder, .. } = context;
+    let Context { config, binary, folder, spare, .. } = context;
+    let spare = spare.filter(|_| !reuse::needs_its_own_driver(case, body));
     let stage = StagedCase::build(body, case.slow, config, binary.clone(), folder).await?;
-    let observation = Runner::new(case, body, stage, config).run().await?;
+    let observation = Runner::new(case, body, stage, config, spare).run().await?;
     judge::judge(case, body, &observation)
 }
 

@@ -40,6 +40,8 @@ pub(super) struct Observation {
     pub(super) listener_was_contacted: bool,
     /// The private texts that a driver wrote to its stderr.
     pub(super) logged: BTreeSet<String>,
+    /// The last lines of the drivers' stderr, with documents withheld.
+    pub(super) driver_stderr: Vec<String>,
     pub(super) driver_fault: Option<DriverFault>,
     pub(super) timeline: Vec<Moment>,
 }
@@ -83,6 +85,8 @@ pub(super) enum CallEnding {
 pub(super) struct FakeRun {
     pub(super) process: Process,
     pub(super) stdin: Vec<u8>,
+    /// The start of what it printed, if it read a document.
+    pub(super) stdout: Vec<u8>,
 }
 
 impl Observation {
@@ -149,6 +153,11 @@ impl ObservedCall {
 impl FakeRun {
     pub(super) fn read_document_of(&self, call: &ObservedCall) -> bool {
         self.has_read() && call.plan.document() == Some(&self.stdin)
+    }
+
+    /// All that it printed, if the journal has kept that.
+    pub(super) fn whole_stdout(&self) -> Option<&[u8]> {
+        (self.output()?.0.bytes == self.stdout.len()).then_some(&self.stdout)
     }
 
     /// Its stdout and the start of its stderr, if it got as far as exiting by itself.

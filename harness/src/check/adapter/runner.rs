@@ -12,7 +12,7 @@ use fake_career::journal::{Entry, Event, Journal, Kind, POLL, Process};
 use process_boundary::time::Instant;
 
 use super::{
-    CANARY, RunConfig, SECRET, StagedCase,
+    CANARY, RunConfig, SECRET, SpareDriver, StagedCase,
     config::text,
     leftovers,
     observation::{CallEnding, FakeRun, Observation, ObservedCall, StageFacts},
@@ -42,10 +42,14 @@ const SETTLE_RUNS: usize = 10;
 /// The folders that `creates_no_file` is about.
 const WATCHED_FOLDERS: [&str; 2] = ["tmp", "cwd"];
 
+const CONTROL_AIM: &str = ", to a good Core, to see whether the adapter works at all";
+
 pub(super) struct Runner<'a> {
     case: &'a Case,
     body: &'a AdapterCase,
     config: &'a RunConfig,
+    /// Where a driver comes from and goes back to, if this case may share one.
+    spare: Option<&'a SpareDriver>,
     staged: StagedCase,
     drivers: Vec<Connection>,
     /// The clocks of each call that has been sent.
@@ -76,11 +80,13 @@ impl<'a> Runner<'a> {
         body: &'a AdapterCase,
         staged: StagedCase,
         config: &'a RunConfig,
+        spare: Option<&'a SpareDriver>,
     ) -> Self {
         Self {
             case,
             body,
             config,
+            spare,
             staged,
             drivers: Vec::new(),
             clocks: Vec::new(),
@@ -157,9 +163,15 @@ impl<'a> Runner<'a> {
     /// Starts the driver with this index, unless it is running.
     async fn connect(&mut self, driver: usize) -> Result<()> {
         while self.drivers.len() <= driver {
-            let command = self.config.driver.after(os::stage::shell_setup(&self.body.stage))?;
+            let mut connection = match self.spare.and_then(SpareDriver::take) {
+                Some(connection) => connection,
+                None => {
+                    let setup = os::stage::shell_setup(&self.body.stage);
+                    Connection::spawn(&self.config.driver.after(setup)?, self.config.driver_wait())?
+                }
+            };
             let private = vec![CANARY.into(), SECRET.into(), text(self.staged.stage.root())];
-            let connection = Connection::spawn(&command, self.config.driver_wait(), private)?;
+            connection.watch_stderr_for(private);
             let greeted = self.drivers.push_mut(connection).greet(self.staged.start.clone()).await;
             self.note_fault(greeted);
         }
@@ -177,7 +189,8 @@ impl<'a> Runner<'a> {
             }
         }
         self.read_journal()?;
-        self.note(format!("sends the {} call: {}", call.name, call.invoke.operation));
+        let aim = if call.purpose == Purpose::Control { CONTROL_AIM } else { "" };
+        self.note(format!("sends the {} call{aim}: {}", call.name, call.invoke.operation));
         let least = Duration::from_millis(self.body.expect.at_least_ms.unwrap_or_default());
         let allowed = match call.invoke.timeout_ms {
             Some(timeout) => Duration::from_millis(timeout).max(least) + STOP_WAIT,
@@ -226,10 +239,12 @@ impl<'a> Runner<'a> {
             call.ending = CallEnding::Hung { after };
             return Ok(());
         };
-        let gave = answer.as_ref().map_or_else(|it| it.code.to_string(), |_| "a result".into());
+        let gave = answer
+            .as_ref()
+            .map_or_else(|it| format!("the error {}", it.code), |_| "a result".into());
         call.ending = CallEnding::Answered { answer, after };
         let (note, was_stopped) =
-            (format!("has {gave} for the {} call", call.plan.name), call.was_stopped());
+            (format!("gets {gave} for the {} call", call.plan.name), call.was_stopped());
         self.note(note);
 
         for (trigger, _) in &self.seen.calls[index].plan.faults {
@@ -341,18 +356,20 @@ impl<'a> Runner<'a> {
         self.search_files();
         self.journal().end_all();
         for driver in mem::take(&mut self.drivers) {
-            let (logged, closed) = driver.close(is_whole).await;
-            self.seen.logged.extend(logged);
-            self.note_fault(closed);
+            self.release(driver, is_whole).await;
         }
         self.seen.files_with_canary.extend(leftovers::staged_files_with_canary(&self.staged.stage));
 
         let StagedCase { stage, start, .. } = &self.staged;
-        let with_stdin = |process| FakeRun { stdin: stage.journal().stdin(&process), process };
+        let with_streams = |process| {
+            let (stdin, stdout) =
+                (stage.journal().stdin(&process), stage.journal().stdout(&process));
+            FakeRun { process, stdin, stdout }
+        };
         Ok(Observation {
             listener_was_contacted: self.staged.was_contacted(),
-            timeline: timeline(&self.notes, &self.entries),
-            runs: self.processes.into_iter().map(with_stdin).collect(),
+            timeline: timeline(&self.notes, &self.entries, &self.processes),
+            runs: self.processes.into_iter().map(with_streams).collect(),
             stage: StageFacts {
                 root: stage.root().into(),
                 release: stage.release().clone(),
@@ -363,6 +380,20 @@ impl<'a> Runner<'a> {
             },
             ..self.seen
         })
+    }
+
+    /// Keeps `driver` for the next case if it may be, and otherwise ends it.
+    async fn release(&mut self, mut driver: Connection, is_whole: bool) {
+        let spare = self.spare.filter(|_| is_whole);
+        let ended = match spare {
+            Some(_) => driver.restart(self.config.empty_start()).await,
+            None => driver.close(is_whole).await,
+        };
+        self.seen.logged.extend(driver.logged_secrets());
+        self.seen.driver_stderr.extend(driver.end_of_stderr());
+        if let Some(((), spare)) = self.note_fault(ended).zip(spare) {
+            spare.put(driver);
+        }
     }
 
     fn search_files(&mut self) {

@@ -44,6 +44,7 @@ struct Failure {
     body: AdapterCase,
     finding: Finding,
     timeline: Vec<Moment>,
+    driver_stderr: Vec<String>,
 }
 
 impl Search {
@@ -86,8 +87,13 @@ impl Search {
         // Which check fails may depend on timing, and a known failure must stay the same.
         let check =
             if failure.finding.check == Check::Driver { Check::Driver } else { Check::Sequence };
-        let finding = Finding { check, seen, code: None, ..failure.finding };
-        Err(NotPassed::Failed { findings: vec![finding], timeline: failure.timeline })
+        let cause = Some(failure.finding.describe_cause());
+        let finding = Finding { check, seen, code: None, cause, ..failure.finding };
+        Err(NotPassed::Failed {
+            findings: vec![finding],
+            timeline: failure.timeline,
+            driver_stderr: failure.driver_stderr,
+        })
     }
 
     /// Writes `body` as a case file, and says where it is. A read-only folder gets the text instead.
@@ -117,9 +123,9 @@ async fn attempt(
     let outcome = super::run(case, &body, context).await;
     let _ = fs::remove_dir_all(context.folder);
     match outcome {
-        Err(NotPassed::Failed { findings, timeline }) => {
+        Err(NotPassed::Failed { findings, timeline, driver_stderr }) => {
             let finding = findings.into_iter().min_by_key(|finding| finding.level);
-            Ok(finding.map(|finding| Failure { body, finding, timeline }))
+            Ok(finding.map(|finding| Failure { body, finding, timeline, driver_stderr }))
         }
         other => other.map(|()| None),
     }

@@ -5,38 +5,55 @@ use std::{
     time::{SystemTime, UNIX_EPOCH},
 };
 
-use fake_career::journal::{Entry, Event, Kind, Start};
+use fake_career::journal::{Entry, Event, Kind, Process, Start};
 
-use crate::{model::Moment, text::excerpt};
+use crate::{
+    model::Moment,
+    text::{count, excerpt},
+};
 
-/// An adapter that spawns in a loop should not swell the report.
-const MAX_MOMENTS: usize = 200;
+/// How many events are kept at each end. An adapter that spawns in a loop should not swell the report.
+const EVENTS_AT_EACH_END: usize = 100;
 
-/// `notes` are what the harness did, and `entries` what the fakes did.
-pub(super) fn timeline(notes: &[(SystemTime, String)], entries: &[Entry]) -> Vec<Moment> {
+/// `notes` are what the harness did. `entries` are what the fakes did, and `processes` the same by run.
+pub(super) fn timeline(
+    notes: &[(SystemTime, String)],
+    entries: &[Entry],
+    processes: &[Process],
+) -> Vec<Moment> {
     let micros =
         |at: &SystemTime| at.duration_since(UNIX_EPOCH).unwrap_or_default().as_micros() as u64;
-    let mut moments = Vec::from_iter(
-        notes.iter().map(|(at, what)| (micros(at), "harness".to_owned(), what.clone())),
-    );
-    let mut names = HashMap::new();
-    for Entry { process, at, event } in entries {
-        if let Event::Start(Start { name, .. }) = event {
-            names.insert(process, format!("{name}#{}", names.len() + 1));
-        }
-        moments.push((*at, names.get(process).cloned().unwrap_or_default(), describe(event)));
-    }
-    moments.sort_by_key(|(at, ..)| *at);
-    let first = moments.first().map_or(0, |(at, ..)| *at);
-    let moments = moments.into_iter().take(MAX_MOMENTS);
-    moments
-        .map(|(at, who, what)| Moment {
-            at_ms: (at - first) / 1000,
-            who,
-            what: excerpt(&what),
-            routine: false,
+    let runs: HashMap<_, _> = (processes.iter().zip(1..))
+        .map(|(run, number)| {
+            (&run.id, (format!("{}#{number}", run.start.name), is_good_probe(run)))
         })
-        .collect()
+        .collect();
+    let own =
+        notes.iter().map(|(at, what)| (micros(at), "harness".to_owned(), what.clone(), false));
+    let fakes = entries.iter().map(|Entry { process, at, event }| {
+        let (who, routine) = runs.get(process).cloned().unwrap_or_default();
+        (*at, who, describe(event), routine)
+    });
+    let mut events = Vec::from_iter(own.chain(fakes));
+    events.sort_by_key(|(at, ..)| *at);
+    if let excess @ 1.. = events.len().saturating_sub(2 * EVENTS_AT_EACH_END) {
+        let what = format!("leaves out {} here", count(excess, "event"));
+        let mark = (events[EVENTS_AT_EACH_END].0, "harness".to_owned(), what, false);
+        events.splice(EVENTS_AT_EACH_END..EVENTS_AT_EACH_END + excess, [mark]);
+    }
+    let first = events.first().map_or(0, |(at, ..)| *at);
+    let moment = |(at, who, what, routine): (u64, _, String, _)| Moment {
+        at_ms: (at - first) / 1000,
+        who,
+        what: excerpt(&what),
+        routine,
+    };
+    events.into_iter().map(moment).collect()
+}
+
+/// Whether `run` is a probe that only gave its honest answer.
+fn is_good_probe(run: &Process) -> bool {
+    run.is_probe() && matches!(run.events[..], [Event::Exit { status: 0, .. }])
 }
 
 fn describe(event: &Event) -> String {

@@ -50,7 +50,7 @@ pub(crate) async fn serve() -> Result<()> {
                 cancels.remove(&id).iter().for_each(CancellationToken::cancel);
             }
             ToDriver::Env { env } => career = career.with_environment(env.into_iter().collect()),
-            ToDriver::Start(_) => bail!("`start` comes only once"),
+            ToDriver::Start(start) => career = greet(start)?,
         }
     }
     calls.join_all().await.into_iter().try_for_each(|answered| answered.map(drop))
@@ -80,12 +80,13 @@ fn greet(start: Start) -> Result<Career> {
         Some(file) => Release::from_file(file)?,
         None => start.release.parse().ok().as_ref().and_then(Release::known).unwrap_or_default(),
     };
+    let features = Feature::ALL.into_iter().map(Feature::name).chain([Hello::RESTART]);
     say(&FromDriver::Hello(Hello {
         protocol: protocol::VERSION,
         name: "career-adapter".to_owned(),
         version: env!("CARGO_PKG_VERSION").to_owned(),
         release: release.version.to_string(),
-        features: Some(Feature::ALL.map(|feature| feature.name().to_owned()).into()),
+        features: Some(features.map(String::from).collect()),
     }))?;
     let builder = Career::builder().release(release).environment(start.env.into_iter().collect());
     let builder = match start.node {

@@ -14,6 +14,7 @@ use tokio::{
     io::{AsyncReadExt, AsyncWriteExt},
     process::{ChildStderr, ChildStdin},
     sync::{mpsc, watch},
+    task::{self, JoinHandle},
 };
 
 use super::{
@@ -36,30 +37,31 @@ pub(crate) struct Connection {
     tree: Tree,
     stdin: Option<ChildStdin>,
     messages: mpsc::Receiver<Line>,
-    stderr: watch::Receiver<StderrLog>,
+    stderr: watch::Sender<StderrLog>,
+    stderr_reader: JoinHandle<()>,
     wait: Duration,
     open: BTreeSet<u64>,
     answers: BTreeMap<u64, CallAnswer>,
 }
 
 impl Connection {
-    /// Starts a driver, which may take as long as `wait` to read a line, say hello or exit. All of
-    /// its stderr is searched for the `private` texts.
-    pub(crate) fn spawn(
-        command: &DriverCommand,
-        wait: Duration,
-        private: Vec<String>,
-    ) -> anyhow::Result<Self> {
+    /// Starts a driver, which may take as long as `wait` to read a line, say hello or exit.
+    pub(crate) fn spawn(command: &DriverCommand, wait: Duration) -> anyhow::Result<Self> {
         let child = command.program().spawn();
         let child = child
             .with_context(|| format!("cannot start the driver {}", command.path().display()))?;
         let (tree, Pipes { stdin, stdout, stderr: pipe }) = child.into_parts();
         let (sender, messages) = mpsc::channel(8);
         tokio::spawn(read_messages(stdout, sender));
-        let (log, stderr) = watch::channel(StderrLog::watching_for(private));
-        tokio::spawn(read_stderr(pipe, log));
+        let stderr = watch::Sender::default();
+        let stderr_reader = tokio::spawn(read_stderr(pipe, stderr.clone()));
         let (open, answers) = Default::default();
-        Ok(Self { tree, stdin: Some(stdin), messages, stderr, wait, open, answers })
+        Ok(Self { tree, stdin: Some(stdin), messages, stderr, stderr_reader, wait, open, answers })
+    }
+
+    /// Begins a new log of the driver's stderr, which is searched for the `private` texts.
+    pub(crate) fn watch_stderr_for(&mut self, private: Vec<String>) {
+        self.stderr.send_replace(StderrLog::watching_for(private));
     }
 
     /// Sends `start`, and waits for the driver's `hello`.
@@ -89,6 +91,7 @@ impl Connection {
     pub(crate) async fn send(&mut self, message: &ToDriver) -> Result<(), DriverFault> {
         if let ToDriver::Invoke(invoke) = message {
             self.open.insert(invoke.id);
+            invoke.input.iter().for_each(|it| self.stderr.send_modify(|log| log.withhold(it)));
         }
         let mut line =
             serde_json::to_vec(message).map_err(|error| DriverFault(error.to_string()))?;
@@ -122,12 +125,7 @@ impl Connection {
     }
 
     /// Ends the driver. With `politely`, it must exit by itself and say no more.
-    ///
-    /// Returns the private texts that it wrote to its stderr.
-    pub(crate) async fn close(
-        mut self,
-        politely: bool,
-    ) -> (BTreeSet<String>, Result<(), DriverFault>) {
+    pub(crate) async fn close(&mut self, politely: bool) -> Result<(), DriverFault> {
         self.stdin = None;
         let mut closed = Ok(());
         if politely && timeout(self.wait, self.tree.wait()).await.is_err() {
@@ -137,7 +135,26 @@ impl Connection {
         if politely && let Ok(Some(line)) = timeout(EXIT_WAIT, self.messages.recv()).await {
             closed = line.and_then(|line| self.store(line));
         }
-        (self.stderr.borrow().found.clone(), closed)
+        closed
+    }
+
+    /// Has the driver drop its adapter and leave its stage, by starting it on an `empty` one. Its
+    /// `hello` also shows that it had nothing more to say.
+    pub(crate) async fn restart(&mut self, empty: Start) -> Result<(), DriverFault> {
+        self.greet(empty).await?;
+        self.answers.clear();
+        // What it logged before that `hello` is in the pipe by now, and this lets it be read.
+        task::yield_now().await;
+        Ok(())
+    }
+
+    /// The private texts that the driver has written to its stderr.
+    pub(crate) fn logged_secrets(&self) -> BTreeSet<String> {
+        self.stderr.borrow().found.clone()
+    }
+
+    pub(crate) fn end_of_stderr(&self) -> Vec<String> {
+        self.stderr.borrow().last_lines()
     }
 
     async fn receive(&mut self) -> Line {
@@ -161,6 +178,7 @@ impl Connection {
         if !self.open.remove(&id) {
             return Err(wrong(format!("member `id`: no call with the id {id} is open")));
         }
+        answer.iter().for_each(|it| self.stderr.send_modify(|log| log.withhold(it)));
         self.answers.insert(id, answer);
         Ok(())
     }
@@ -179,7 +197,9 @@ impl Connection {
     /// Ends the driver's processes, and waits for the rest of their stderr.
     async fn stop(&mut self) {
         self.tree.stop(GRACE).await;
-        let _ = timeout(EXIT_WAIT, self.stderr.wait_for(|_| false)).await;
+        if !self.stderr_reader.is_finished() {
+            let _ = timeout(EXIT_WAIT, &mut self.stderr_reader).await;
+        }
     }
 }
 

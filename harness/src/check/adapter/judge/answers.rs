@@ -3,16 +3,16 @@
 use std::time::Duration;
 
 use career_cases::{
-    RequirementId,
+    Requirement, RequirementId,
     adapter::{AdapterCase, ErrorCode, Expectations},
 };
 use fake_career::journal::Digest;
 use serde_json::Value;
 
-use super::Findings;
+use super::{Findings, difference::Difference};
 use crate::{
     check::adapter::{
-        observation::{CallEnding, Observation, ObservedCall},
+        observation::{CallEnding, FakeRun, Observation, ObservedCall},
         plan::Purpose,
     },
     model::{Check, Finding},
@@ -29,7 +29,12 @@ pub(super) fn check(body: &AdapterCase, seen: &Observation, found: &mut Findings
         match &call.ending {
             CallEnding::Open => {}
             CallEnding::Hung { after } => {
-                found.fail(Check::Hang, expected, format!("no answer after {after:.0?}"));
+                let waited = format!("no answer after {after:.0?}");
+                wrong_answer(
+                    call,
+                    Finding::of_case(found.case, Check::Hang, &expected, &waited),
+                    found,
+                );
             }
             CallEnding::Answered { answer: Ok(json), .. } if call.plan.accepts_result => {
                 let exact = body.expect.json.as_ref().filter(|_| is_main);
@@ -47,11 +52,24 @@ pub(super) fn check(body: &AdapterCase, seen: &Observation, found: &mut Findings
             CallEnding::Answered { answer: Err(error), .. } => {
                 let gave = format!("error {}: {}", error.code, excerpt(&error.message));
                 let finding = Finding::of_case(found.case, Check::Answer, &expected, &gave);
-                found.add(Finding { code: Some(error.code.to_string()), ..finding });
+                wrong_answer(
+                    call,
+                    Finding { code: Some(error.code.to_string()), ..finding },
+                    found,
+                );
             }
         }
     }
     timing(&body.expect, seen, found);
+}
+
+/// A warm-up or control call goes to a good Core, and a privacy case has its own checks. A wrong
+/// answer there says nothing about the requirement that the case is for.
+fn wrong_answer(call: &ObservedCall, finding: Finding, found: &mut Findings<'_>) {
+    let group = finding.requirement.as_deref().map(Requirement::group_of);
+    let is_incidental = matches!(call.plan.purpose, Purpose::WarmUp | Purpose::Control)
+        || group == Some(RequirementId::PRV_1.get().group());
+    found.add(if is_incidental { finding.incidental(None) } else { finding });
 }
 
 /// A result is right only if the run that was made for its call printed it.
@@ -63,28 +81,52 @@ fn result(
     seen: &Observation,
     found: &mut Findings<'_>,
 ) {
-    let framed = |json: &str| Digest::of(&[json.as_bytes(), b"\n"].concat());
-    let printed: Vec<Digest> = match exact {
-        Some(exact) => vec![framed(exact)],
-        None => {
-            seen.runs_for(call).iter().filter_map(|run| Some(run.output()?.0.clone())).collect()
-        }
-    };
-    if !printed.contains(&framed(json)) {
-        let expected = match printed.last() {
-            Some(Digest { bytes, head, .. }) => {
-                format!(
-                    "Core's {} bytes{whose}: {}",
-                    bytes.saturating_sub(1),
-                    excerpt(head.trim_end())
-                )
-            }
-            None => {
-                format!("a result{whose} from a run of Core, but no run was made for this request")
-            }
-        };
-        found.fail(Check::Result, expected, format!("{} bytes: {}", json.len(), excerpt(json)));
+    let framed = |json: &str| [json.as_bytes(), b"\n"].concat();
+    let (given, runs) = (Digest::of(&framed(json)), seen.runs_for(call));
+    let has_printed =
+        |run: &FakeRun, digest: &Digest| run.output().is_some_and(|it| it.0 == digest);
+    if exact.map_or_else(|| runs.iter().any(|run| has_printed(run, &given)), |it| it == json) {
+        return;
     }
+    // The journal keeps only the start of some outputs, but a digest shows a kept newline in any.
+    let with_newline = Digest::of(json.as_bytes());
+    let printed = match (exact, runs.iter().rfind(|run| run.output().is_some())) {
+        (Some(exact), _) => Some(exact.as_bytes()),
+        (_, Some(run)) if has_printed(run, &with_newline) => json.as_bytes().strip_suffix(b"\n"),
+        (_, Some(run)) => run.whole_stdout().map(|it| it.strip_suffix(b"\n").unwrap_or(it)),
+        (None, None) => None,
+    };
+    let is_of_another_run = seen.runs.iter().any(|run| has_printed(run, &given));
+    let (expected, gave, mistake) = match printed.filter(|_| !is_of_another_run) {
+        Some(printed) => {
+            let Difference { at, expected, seen, mistake } =
+                Difference::between(printed, json.as_bytes());
+            (
+                format!(
+                    "Core's {} bytes{whose}, without its final newline: {expected}",
+                    printed.len()
+                ),
+                format!("{} bytes, which first differ at byte {at}: {seen}", json.len()),
+                mistake,
+            )
+        }
+        None => (
+            format!("what Core printed for this request{whose}"),
+            format!("{} other bytes: {}", json.len(), excerpt(json)),
+            is_of_another_run.then_some("is one that Core printed for another request"),
+        ),
+    };
+    let finding = Finding {
+        cause: mistake.map(|mistake| format!("The result {mistake}.")),
+        ..Finding::of_case(found.case, Check::Result, &expected, &gave)
+    };
+    // Every case checks its results, whatever else it is about.
+    let is_about_results = finding.requirement.as_deref() == Some(RequirementId::FRM_1.into());
+    found.add(if is_about_results {
+        finding
+    } else {
+        finding.incidental(Some(RequirementId::FRM_1))
+    });
 }
 
 fn nested_error(

@@ -4,6 +4,7 @@
 
 mod answers;
 mod cleanup;
+mod difference;
 mod npm;
 mod privacy;
 mod runs;
@@ -42,7 +43,11 @@ pub(super) fn judge(case: &Case, body: &AdapterCase, seen: &Observation) -> Outc
     if found.list.is_empty() {
         return Ok(());
     }
-    Err(NotPassed::Failed { findings: found.list, timeline: seen.timeline.clone() })
+    Err(NotPassed::Failed {
+        findings: found.list,
+        timeline: seen.timeline.clone(),
+        driver_stderr: seen.driver_stderr.clone(),
+    })
 }
 
 /// The findings of one case so far.

@@ -7,13 +7,13 @@ use career_cases::{
 use career_matrix::Operation;
 use fake_career::{Action, Stream, journal::Event};
 
-use super::Findings;
+use super::{Findings, difference::Difference};
 use crate::{
     check::adapter::{
         observation::{FakeRun, Observation, ObservedCall},
         plan::Purpose,
     },
-    model::Check,
+    model::{Check, Finding},
     os,
     text::{count, excerpt},
 };
@@ -99,15 +99,21 @@ fn documents(body: &AdapterCase, seen: &Observation, found: &mut Findings<'_>) {
             call.plan.arguments(&seen.stage.release).is_some_and(|it| it.contains(&"--input"));
         for run in seen.runs_for(call).into_iter().filter(|_| takes_document) {
             if !(run.stdin == document || (may_be_cut && is_start_of_some_document(run))) {
-                let same =
-                    run.stdin.iter().zip(document).take_while(|(read, sent)| read == sent).count();
-                let read = format!(
-                    "{} bytes for {}, the first {same} of them the same",
-                    run.stdin.len(),
-                    document.len()
-                );
-                let expected = "the document on Core's stdin, byte for byte";
-                found.breach(RequirementId::REQ_4, Check::Document, expected, read);
+                let Difference { at, expected, seen, mistake } =
+                    Difference::between(document, &run.stdin);
+                let expected =
+                    format!("the document's {} bytes on Core's stdin: {expected}", document.len());
+                let read =
+                    format!("{} bytes, which first differ at byte {at}: {seen}", run.stdin.len());
+                found.add(Finding {
+                    cause: mistake.map(|mistake| format!("The document that Core gets {mistake}.")),
+                    ..Finding::of_requirement(
+                        RequirementId::REQ_4,
+                        Check::Document,
+                        &expected,
+                        &read,
+                    )
+                });
             }
         }
     }

@@ -88,7 +88,11 @@ fn run(call: &PlannedCall) -> FakeRun {
     let stdout = Digest::of((result(call) + "\n").as_bytes());
     let events =
         vec![Event::Stdin(stdin.len()), Event::Exit { status: 0, stdout, stderr: String::new() }];
-    FakeRun { process: Process { id: call.invoke.id.to_string(), start, events }, stdin }
+    FakeRun {
+        process: Process { id: call.invoke.id.to_string(), start, events },
+        stdin,
+        stdout: Vec::new(),
+    }
 }
 
 #[test]
