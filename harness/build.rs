@@ -10,6 +10,9 @@ fn main() {
         // At a fixed address the loader has no pointers to patch, and so no pages to copy.
         println!("cargo::rustc-link-arg-bins=-no-pie");
         // With the unwinder built in, the C library is the only one to load.
-        println!("cargo::rustc-link-arg-bins=-Wl,--whole-archive,-lgcc_eh,--no-whole-archive");
+        // Zig, which links a release, takes a library only as an argument of its own.
+        for argument in ["-Wl,--whole-archive", "-lgcc_eh", "-Wl,--no-whole-archive"] {
+            println!("cargo::rustc-link-arg-bins={argument}");
+        }
     }
 }
