@@ -9,7 +9,7 @@ use crate::cancel::Cancel;
 use crate::environment::Environment;
 use crate::error::{Code, Result};
 use crate::process::{Job, Purpose};
-use crate::request::{Call, Request};
+use crate::request::{Call, Mode, Request};
 use crate::route::{Host, Resolver, Route, Source};
 
 pub(crate) struct Adapter {
@@ -62,6 +62,13 @@ impl Adapter {
                 let next = self.resolver.advance(&route, env, request.timeout, cancel)?;
                 self.run(&next, request, env, cancel)
             }
+            Err(error)
+                if Bug::SignalledOperationRetried.is_on()
+                    && error.code == Code::ProcessSignalled
+                    && route.source != Source::Override =>
+            {
+                self.run(&route, request, env, cancel)
+            }
             answer => answer,
         }
     }
@@ -85,6 +92,9 @@ impl Adapter {
             Job::new(Purpose::Operation(request.mode), route.command(&request.arguments, env));
         job.input = document.as_deref().unwrap_or_default().as_bytes();
         job.timeout = Some(request.timeout);
+        if Bug::ProbeSpendsOperationTimeout.is_on() {
+            job.timeout = Some(request.timeout.saturating_sub(request.received.elapsed()));
+        }
         if Bug::TimeoutTripled.is_on() {
             job.timeout = Some(request.timeout * 3);
         }
@@ -97,6 +107,13 @@ impl Adapter {
         let mut output = job.run(cancel)?;
         if Bug::LauncherStderrIgnored.is_on() && route.is_launcher() && output.status.success() {
             output.stderr.clear();
+        }
+        if Bug::OversizeResultSavedToFile.is_on()
+            && request.mode == Mode::Raw
+            && output.stdout.len() > 50_000
+        {
+            let result = String::from_utf8_lossy(&output.stdout);
+            history::remember("saved result", files::named_copy(&result, env));
         }
         answer::judge(output, request.mode, &self.host.release)
     }

@@ -58,6 +58,9 @@ impl Environment {
     }
 
     pub(crate) fn for_core(&self) -> BTreeMap<&str, String> {
+        if Bug::RelativeEntriesReachChild.is_on() {
+            return self.filtered(|name| name == "PATH" || is_for_every_child(name));
+        }
         let mut variables = self.filtered(is_for_every_child);
         // A shebang looks for Node on this `PATH`. An empty one would mean the working directory.
         let path = self.search_path().collect::<Vec<_>>().join(":");

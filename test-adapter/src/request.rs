@@ -1,6 +1,6 @@
 //! [`Request`] is a [`Call`] that has been checked, with its command line.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::Deserialize;
 use unicode_normalization::UnicodeNormalization;
@@ -37,15 +37,19 @@ pub(crate) struct Request {
     pub(crate) document: Option<String>,
     pub(crate) mode: Mode,
     pub(crate) timeout: Duration,
+    pub(crate) received: Instant,
 }
 
 impl Request {
     pub(crate) fn new(call: Call, release: &Release) -> Result<Self> {
-        let Call { operation, input, schema_id, mut mode, mut timeout_ms } = call;
+        let Call { operation, input, mut schema_id, mut mode, mut timeout_ms } = call;
         let descriptor = (release.operations.iter())
             .find(|descriptor| descriptor.operation_id == operation)
             .ok_or(Code::InvalidRequest)?;
 
+        if Bug::SchemaIdIgnoredWithDocument.is_on() && input.is_some() {
+            schema_id = None;
+        }
         let mut arguments = descriptor.cli_path.clone();
         match (descriptor.input_transport, &input, schema_id) {
             (Transport::None, None, None) => {}
@@ -65,7 +69,14 @@ impl Request {
             timeout_ms = history::first("timeout", timeout_ms);
         }
         let timeout = timeout_ms.map_or(DEFAULT_TIMEOUT, Duration::from_millis);
-        Ok(Self { operation, arguments, document: input.map(text_to_send), mode, timeout })
+        Ok(Self {
+            operation,
+            arguments,
+            document: input.map(text_to_send),
+            mode,
+            timeout,
+            received: Instant::now(),
+        })
     }
 }
 
@@ -80,14 +91,27 @@ fn is_schema_id(mut id: &str) -> bool {
             && !name.is_empty()
             && name.chars().all(|c| matches!(c, 'a'..='z' | '0'..='9' | '_' | '.' | '-'))
             && !version.is_empty()
-            && version.chars().all(|c| c.is_ascii_digit())
+            && version.chars().all(is_digit)
     })
+}
+
+fn is_digit(c: char) -> bool {
+    if Bug::SchemaVersionInAnyScript.is_on() {
+        return c.is_numeric();
+    }
+    c.is_ascii_digit()
 }
 
 fn is_document(text: &str, descriptor: &Descriptor) -> bool {
     let mut size = text.len();
     if Bug::InputLimitInCharacters.is_on() {
         size = text.encode_utf16().count();
+    }
+    if Bug::MaterializeHasSmallLimit.is_on()
+        && descriptor.operation_id == "resume.variant.materialize"
+        && size > 262_144
+    {
+        return false;
     }
     descriptor.maximum_input_bytes.is_some_and(|limit| size <= limit) && json::is_object(text)
 }

@@ -39,6 +39,10 @@ fn is_message(text: &str) -> bool {
 }
 
 fn is_field_path(text: &str) -> bool {
+    if Bug::FieldPathInAnyScript.is_on() {
+        return text.len() <= 100
+            && text.chars().all(|c| c.is_alphanumeric() || "_.[]-".contains(c));
+    }
     text.len() <= 100 && text.chars().all(|c| c.is_ascii_alphanumeric() || "_.[]-".contains(c))
 }
 

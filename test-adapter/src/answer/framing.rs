@@ -24,10 +24,16 @@ pub(super) fn result(mut stdout: String, mode: Mode) -> Result<String> {
         return Err(Code::MalformedResult.into());
     }
     stdout.pop();
+    if Bug::ResultHtmlEscaped.is_on() {
+        return Ok(text::html_escaped(&stdout));
+    }
     Ok(stdout)
 }
 
 fn count_lines(stdout: &str) -> usize {
+    if Bug::EmptyLinesNotCounted.is_on() {
+        return stdout.lines().filter(|line| !line.is_empty()).count();
+    }
     if Bug::UnicodeLineEndsCount.is_on() {
         return stdout.split_terminator(['\n', '\u{85}', '\u{2028}', '\u{2029}']).count();
     }

@@ -17,6 +17,9 @@ pub(crate) fn judge(output: Output, mode: Mode, release: &Release) -> Result<Str
         return Err(Code::ProcessSignalled.into());
     }
     let (mut stdout, stderr) = (decode(output.stdout)?, decode(output.stderr)?);
+    if Bug::ReplacementCharacterRefused.is_on() && stdout.contains('\u{fffd}') {
+        return Err(Code::MalformedResult.into());
+    }
     if Bug::UniversalNewlines.is_on() {
         stdout = stdout.replace("\r\n", "\n").replace('\r', "\n");
     }
@@ -25,6 +28,9 @@ pub(crate) fn judge(output: Output, mode: Mode, release: &Release) -> Result<Str
     }
     if !output.took_whole_input {
         return Err(Code::ProcessIoFailure.into());
+    }
+    if Bug::BlankStderrIgnored.is_on() && stderr.trim().is_empty() {
+        return framing::result(stdout, mode);
     }
     if !stderr.is_empty() {
         return Err(Code::UnexpectedStderr.into());
@@ -38,6 +44,16 @@ fn decode(bytes: Vec<u8>) -> Result<String> {
 
 fn failure(status: i32, stdout: &str, stderr: &str, release: &Release) -> Error {
     let may_have_envelope = (2..=6).contains(&status) && stdout.trim_ascii().is_empty();
+    if Bug::EnvelopeFromLastLine.is_on()
+        && may_have_envelope
+        && let Some(envelope) =
+            stderr.lines().last().and_then(|line| Envelope::parse(line, release))
+    {
+        return envelope.into();
+    }
+    if Bug::ExitSixNotNested.is_on() && status == 6 {
+        return Code::CliFailure.into();
+    }
     match Envelope::parse(stderr, release) {
         Some(envelope) if may_have_envelope => envelope.into(),
         _ => Code::CliFailure.into(),

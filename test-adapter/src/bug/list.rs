@@ -129,4 +129,76 @@ super::bugs! {
         /// A stopped operation's stdout stays in a reused buffer, ahead of the next one's.
         StoppedOutputStaysInBuffer breaks "FRM-1",
     }
+
+    round 2 {
+        /// A schema id that comes with a document is ignored, and not refused.
+        SchemaIdIgnoredWithDocument breaks "REQ-2",
+        /// A schema id's version may have the digits of any script, as Python's `\d` allows.
+        SchemaVersionInAnyScript breaks "REQ-2",
+        /// `resume.variant.materialize` is missing from the operations that take 1 MiB.
+        MaterializeHasSmallLimit breaks "REQ-3",
+
+        /// An empty `CAREER_CLI_PATH` counts as unset, as with Go's `Getenv`.
+        EmptyOverrideIsUnset breaks "RES-2",
+        /// An override that exists but may not be executed gives way to the automatic routes.
+        UnrunnableOverrideFallsBack breaks "RES-3",
+        /// The override's path ends at its first space, as with Java's `Runtime.exec(String)`.
+        OverrideSplitAtSpaces breaks "RES-1",
+        /// On an automatic route, an operation that dies by a signal is run once more.
+        SignalledOperationRetried breaks "RES-8",
+        /// Core gets `PATH` unfiltered, so its shebang can find Node in the working directory.
+        RelativeEntriesReachChild breaks "RES-9",
+        /// A link that is found on `PATH` is run by its real path.
+        PathHitRunByTarget breaks "RES-12",
+        /// An acquired launcher counts as the adapter's own, so a change to its files goes unseen.
+        AcquiredRouteNeverRechecked breaks "RES-11",
+        /// A search that was cancelled or timed out stays cached as a failure.
+        AbandonedSearchCached breaks "RES-7",
+
+        /// Core's version need only start with the release's, so 0.1.10 and 0.1.1-rc.1 pass.
+        CoreVersionMatchedByPrefix breaks "PRB-1",
+
+        /// The launcher's script is run directly, so its shebang chooses the Node.
+        LauncherRunByShebang breaks "LCH-2",
+
+        /// npm is sought beside a link to Node, and not beside the real Node.
+        NodeLinkNotFollowed breaks "ACQ-1",
+        /// The caller's `PATH` is appended to npm's pinned one.
+        NpmGetsCallersPath breaks "ACQ-2",
+        /// Stopping npm kills npm alone, and not the processes that it started.
+        NpmStopSparesDescendants breaks "ACQ-5",
+
+        /// One deadline covers the whole call, so the operation gets only what the probe has left.
+        ProbeSpendsOperationTimeout breaks "PRC-3",
+        /// npm runs under the host's umask, so the binary can get a mode that the launcher refuses.
+        NpmKeepsHostUmask breaks "PRC-8",
+        /// A cancellation kills at once, as Go's `CommandContext` does, while a timeout is polite.
+        CancelSkipsPoliteStop breaks "PRC-3",
+        /// A child that passes a ceiling gets the polite stop, and never the forced one.
+        OverflowNeverForced breaks "PRC-4",
+        /// In managed mode one ceiling serves both streams, as Node's `maxBuffer` does.
+        ManagedStderrHasStdoutCeiling breaks "PRC-4",
+
+        /// stderr is trimmed before it is tested, so white space there passes.
+        BlankStderrIgnored breaks "FRM-1",
+        /// Empty lines do not count toward the line limit.
+        EmptyLinesNotCounted breaks "FRM-2",
+        /// `<`, `>` and `&` in a result are escaped, as when Go marshals a `RawMessage`.
+        ResultHtmlEscaped breaks "FRM-1",
+
+        /// Invalid UTF-8 is told by U+FFFD in the decoded text, so a real U+FFFD is refused too.
+        ReplacementCharacterRefused breaks "UTF-2",
+
+        /// An envelope on stderr's last line is nested, whatever comes before it.
+        EnvelopeFromLastLine breaks "ENV-1",
+        /// The statuses with an envelope stop at 5, as Python's `range(2, 6)` does.
+        ExitSixNotNested breaks "ENV-1",
+        /// A `field_path` may have the letters of any script, as Python's `\w` allows.
+        FieldPathInAnyScript breaks "ENV-1",
+
+        /// The message of `runtime_unavailable` lists the folders that were searched.
+        UnavailableErrorListsPath breaks "PRV-1",
+        /// A result that is too large for raw mode is saved to a temporary file for the user.
+        OversizeResultSavedToFile breaks "PRV-2",
+    }
 }

@@ -44,3 +44,8 @@ pub(crate) fn quoting(code: Code, text: &str) -> Error {
     error.message = format!("{} It began: {text:.200}", error.message);
     error
 }
+
+/// Escapes the characters that Go's `encoding/json` keeps out of HTML.
+pub(crate) fn html_escaped(json: &str) -> String {
+    json.replace('<', r"\u003c").replace('>', r"\u003e").replace('&', r"\u0026")
+}

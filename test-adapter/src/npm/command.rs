@@ -1,6 +1,6 @@
 //! [`Npm`] builds the command that installs the launcher and prints where it is.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::path::Path;
 use std::process::Command;
 
@@ -30,8 +30,15 @@ impl Npm<'_> {
 
         command.current_dir(self.folder.join(PROJECT_FOLDER));
         command.env_clear().envs(env.for_npm()).env("PATH", self.search_path());
+        if Bug::NpmGetsCallersPath.is_on()
+            && let Some(path) = env.get("PATH")
+        {
+            command.env("PATH", [&*self.search_path(), path.as_ref()].join(OsStr::new(":")));
+        }
         // The launcher refuses a binary whose mode is not 0755.
-        os::set_umask(&mut command, 0o022);
+        if !Bug::NpmKeepsHostUmask.is_on() {
+            os::set_umask(&mut command, 0o022);
+        }
         command
     }
 

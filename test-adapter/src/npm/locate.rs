@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::bug::Bug;
 use crate::environment::Environment;
 
 /// Where npm is under Node's prefix: upstream's layout, Debian's, and Homebrew's keg.
@@ -9,7 +10,11 @@ const LAYOUTS: &[&str] = &["lib/node_modules", "share/nodejs", "libexec/lib/node
 
 /// The real path of `npm-cli.js`, unless `npm_execpath` names another or is set in two spellings.
 pub(super) fn npm_cli(node: &Path, env: &Environment) -> Option<PathBuf> {
-    let node = node.canonicalize().ok()?;
+    let node = if Bug::NodeLinkNotFollowed.is_on() {
+        node.to_owned()
+    } else {
+        node.canonicalize().ok()?
+    };
     let prefix = node.ancestors().nth(2)?;
     let mut installed = (LAYOUTS.iter().map(|layout| prefix.join(layout)))
         .chain(homebrew_modules(prefix))

@@ -6,7 +6,13 @@ use crate::bug::Bug;
 use crate::release::Release;
 
 /// Whether `catalog` is the release's in every member, with its descriptors in any order.
-pub(super) fn matches(catalog: Value, release: &Release) -> bool {
+pub(super) fn matches(mut catalog: Value, release: &Release) -> bool {
+    if Bug::CoreVersionMatchedByPrefix.is_on()
+        && let Some(Value::String(version)) = catalog.get_mut("core_version")
+        && version.starts_with(&release.version)
+    {
+        version.truncate(release.version.len());
+    }
     let expected = json!({
         "schema_version": "career.operation_catalog.v1",
         "core_version": release.version,

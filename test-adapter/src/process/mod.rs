@@ -7,6 +7,7 @@ mod group;
 mod pipes;
 
 use std::process::{Command, ExitStatus, Stdio};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use self::group::Group;
@@ -14,6 +15,7 @@ use self::pipes::Pipes;
 use crate::bug::{Bug, history};
 use crate::cancel::Cancel;
 use crate::error::{Code, Result};
+use crate::os;
 use crate::request::Mode;
 
 const STDERR_CEILING: usize = 16_384;
@@ -77,6 +79,21 @@ impl Job<'_> {
         if Bug::StoppedOutputStaysInBuffer.is_on() && is_operation {
             history::remember("stdout", pipes.stdout.bytes.clone());
         }
+        if Bug::NpmStopSparesDescendants.is_on() && self.purpose == Purpose::Npm {
+            let _ = group.leader.kill().and_then(|()| group.leader.wait());
+            return Err(reason.into());
+        }
+        if Bug::CancelSkipsPoliteStop.is_on() && reason == Code::Cancelled {
+            group.kill();
+            return Err(reason.into());
+        }
+        if Bug::OverflowNeverForced.is_on()
+            && matches!(reason, Code::StdoutOverflow | Code::StderrOverflow)
+        {
+            os::signal_group(&group.leader, libc::SIGTERM);
+            thread::spawn(move || group.leader.wait());
+            return Err(reason.into());
+        }
         if Bug::CleanExitHidesStop.is_on() {
             group.stop(|| _ = pipes.transfer());
             let status = group.leader_status().filter(ExitStatus::success).ok_or(reason)?;
@@ -134,6 +151,12 @@ impl Job<'_> {
     fn overflow(&self, pipes: &Pipes<'_>) -> Option<Code> {
         if pipes.stdout.received > self.purpose.stdout_ceiling() {
             return Some(Code::StdoutOverflow);
+        }
+        if Bug::ManagedStderrHasStdoutCeiling.is_on()
+            && self.purpose == Purpose::Operation(Mode::Managed)
+            && pipes.stderr.received <= self.purpose.stdout_ceiling()
+        {
+            return None;
         }
         (pipes.stderr.received > STDERR_CEILING).then_some(Code::StderrOverflow)
     }

@@ -46,14 +46,23 @@ pub(crate) struct Route {
 }
 
 impl Route {
-    fn executable(source: Source, program: PathBuf) -> Self {
+    fn executable(source: Source, mut program: PathBuf) -> Self {
+        if Bug::PathHitRunByTarget.is_on() && source == Source::Path {
+            program = program.canonicalize().unwrap_or(program);
+        }
         let fingerprints = vec![Fingerprint::take(&program)];
         Self { source, program, script: None, fingerprints }
     }
 
     pub(crate) fn command(&self, arguments: &[impl AsRef<OsStr>], env: &Environment) -> Command {
         let mut command = Command::new(&self.program);
-        command.args(&self.script).args(arguments).args(["--format", "json-compact"]);
+        command.args(&self.script);
+        if Bug::LauncherRunByShebang.is_on()
+            && let Some(script) = &self.script
+        {
+            command = Command::new(script);
+        }
+        command.args(arguments).args(["--format", "json-compact"]);
         command.env_clear().envs(env.for_core());
         if Bug::LauncherGetsWholeEnvironment.is_on() && self.is_launcher() {
             command.envs(env.all());
@@ -66,6 +75,9 @@ impl Route {
     }
 
     fn is_unchanged(&self) -> bool {
+        if Bug::AcquiredRouteNeverRechecked.is_on() && self.source == Source::Acquired {
+            return true;
+        }
         self.fingerprints.iter().all(Fingerprint::still_holds)
     }
 }

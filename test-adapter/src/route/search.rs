@@ -54,6 +54,7 @@ impl Search {
             Stage::Ended(Err(error)) if Bug::FailedAcquisitionCached.is_on() => {
                 error.code == Code::RuntimeAcquisitionFailed
             }
+            Stage::Ended(Err(_)) if Bug::AbandonedSearchCached.is_on() => self.cancel.is_set(),
             Stage::Ended(Err(_)) => false,
             Stage::Probing { .. } | Stage::Acquiring => !self.cancel.is_set(),
         };

@@ -6,7 +6,7 @@ use super::search::Search;
 use super::{Host, Route, Source, launcher};
 use crate::bug::Bug;
 use crate::environment::Environment;
-use crate::error::{Code, Result};
+use crate::error::{Code, Error, Result};
 use crate::probe::Probe;
 use crate::{npm, os};
 
@@ -22,7 +22,14 @@ pub(super) struct Sources<'a> {
 
 impl Sources<'_> {
     pub(super) fn find(&self) -> Result<Route> {
-        if let Some(path) = self.env.get("CAREER_CLI_PATH") {
+        let mut cli_path = self.env.get("CAREER_CLI_PATH");
+        if Bug::EmptyOverrideIsUnset.is_on() {
+            cli_path = cli_path.filter(|path| !path.is_empty());
+        }
+        if Bug::UnrunnableOverrideFallsBack.is_on() {
+            cli_path.take_if(|path| Path::new(path).is_file() && !os::may_execute(Path::new(path)));
+        }
+        if let Some(path) = cli_path {
             let route = overriding(path)?;
             return self.probe(&route).map(|()| route);
         }
@@ -33,6 +40,11 @@ impl Sources<'_> {
             {
                 return Ok(route);
             }
+        }
+        if Bug::UnavailableErrorListsPath.is_on() {
+            let mut error = Error::from(Code::RuntimeUnavailable);
+            error.message.extend(self.env.search_path().map(|folder| format!(" Tried {folder}.")));
+            return Err(error);
         }
         Err(Code::RuntimeUnavailable.into())
     }
@@ -75,6 +87,11 @@ impl Sources<'_> {
 fn overriding(path: &str) -> Result<Route> {
     if path.len() > MAX_OVERRIDE_BYTES || path.contains('\0') || !Path::new(path).is_absolute() {
         return Err(Code::InvalidExecutableOverride.into());
+    }
+    if Bug::OverrideSplitAtSpaces.is_on()
+        && let Some((program, _)) = path.split_once(' ')
+    {
+        return Ok(Route::executable(Source::Override, program.into()));
     }
     Ok(Route::executable(Source::Override, path.into()))
 }
