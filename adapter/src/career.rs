@@ -83,7 +83,7 @@ impl Career {
     }
 
     /// Has npm fetch the release's launcher package, and returns its folder unchecked. A cached
-    /// install that lacks its native package is fetched again.
+    /// install that has changed, or lacks its native package, is fetched again.
     ///
     /// This is for tools that examine a package. A call acquires Core by itself when it must.
     pub async fn acquire(&self, cancel: CancellationToken) -> Result<PathBuf, Error> {

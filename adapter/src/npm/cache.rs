@@ -1,4 +1,5 @@
 use std::{
+    collections::BTreeSet,
     fs::{self, File, TryLockError},
     io,
     path::{Path, PathBuf},
@@ -60,7 +61,7 @@ impl Cache {
                 Err(TryLockError::Error(error)) => return Err(unusable(error)),
             }
         }
-        if !self.is_complete() && self.npm_folder().exists() {
+        if self.digest().is_none() && self.npm_folder().exists() {
             fs::remove_dir_all(self.npm_folder()).map_err(unusable)?;
         }
         Ok(lock)
@@ -72,13 +73,14 @@ impl Cache {
         os::undo_umask(program, &self.folder.join("umask")).map_err(unusable)
     }
 
-    pub(super) fn is_complete(&self) -> bool {
-        self.marker().exists()
+    /// The digest of the install as npm left it, if the cache is marked as complete.
+    pub(super) fn digest(&self) -> Option<String> {
+        fs::read_to_string(self.marker()).ok()
     }
 
-    pub(super) fn mark_complete(&self) -> Result<(), Error> {
+    pub(super) fn mark_complete(&self, digest: &str) -> Result<(), Error> {
         fs::create_dir_all(self.npm_folder())
-            .and_then(|()| fs::write(self.marker(), ""))
+            .and_then(|()| fs::write(self.marker(), digest))
             .map_err(unusable)
     }
 
@@ -93,7 +95,22 @@ impl Cache {
     }
 }
 
-/// The name is the same in every build of the adapter, and owes nothing to a login.
+/// A digest of the files directly in `folders`, and of `programs` and whether they can be run.
+pub(super) fn digest_of<'a>(
+    folders: impl Iterator<Item = &'a PathBuf>,
+    programs: &[PathBuf],
+) -> String {
+    let entries = folders.flat_map(fs::read_dir).flatten().flatten();
+    let files: BTreeSet<_> = entries.map(|entry| entry.path()).chain(programs.to_vec()).collect();
+    let mut digest = Sha256::new();
+    for file in files.iter().filter(|file| file.is_file()) {
+        digest.update(Sha256::digest(fs::read(file).unwrap_or_default()));
+        digest.update([u8::from(process_boundary::is_executable(file))]);
+    }
+    hex::encode(digest.finalize())
+}
+
+/// The name is the same in every build of the adapter, and does not depend on a login.
 fn folder_name(release: &Release, mirror: Option<&Mirror>) -> String {
     let registry = mirror.map(|mirror| hex::encode(&Sha256::digest(mirror.url())[..8]));
     format!("{}-{}", release.version, registry.as_deref().unwrap_or("default"))

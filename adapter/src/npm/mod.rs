@@ -31,8 +31,9 @@ pub(crate) struct Acquired {
     pub(crate) package: PathBuf,
     /// Whether an earlier run installed it, so that a fresh install might differ.
     pub(crate) was_cached: bool,
-    /// Whether npm left out the native package, which it does without a word if it cannot get it.
-    pub(crate) lacks_native_package: bool,
+    /// Whether its files have changed since then, or npm left out the native package, which it does
+    /// silently if it cannot get it.
+    is_damaged: bool,
     cache: Cache,
 }
 
@@ -43,7 +44,22 @@ impl Acquired {
     }
 }
 
+/// Has npm install the release, or find it in the cache. A cached install that is damaged is replaced.
 pub(crate) async fn acquire(
+    node: &Path,
+    config: &Config,
+    environment: &Environment,
+    cancel: &CancellationToken,
+) -> Result<Acquired, Error> {
+    let acquired = run_npm(node, config, environment, cancel).await?;
+    if acquired.was_cached && acquired.is_damaged {
+        acquired.discard();
+        return run_npm(node, config, environment, cancel).await;
+    }
+    Ok(acquired)
+}
+
+async fn run_npm(
     node: &Path,
     config: &Config,
     environment: &Environment,
@@ -59,7 +75,7 @@ pub(crate) async fn acquire(
     let lock = cancel.run_until_cancelled(time::timeout(TIMEOUT, cache.lock())).await;
     let _lock =
         lock.ok_or(ErrorCode::Cancelled)?.map_err(|_| ErrorCode::Timeout.because(TOO_SLOW))??;
-    let was_complete = cache.is_complete();
+    let earlier_digest = cache.digest();
 
     let login = mirror.as_ref().and_then(|mirror| mirror.npm_login(environment));
     let allowed = [Environment::SYSTEM, Environment::LOCALE, Environment::NETWORK];
@@ -91,13 +107,18 @@ pub(crate) async fn acquire(
     let package = modules.join(&release.launcher.package);
     let native = release.platform_packages().map(|name| modules.join(name));
     let native: Vec<_> = native.filter(|folder| folder.is_dir()).collect();
-    cache.undo_umask(&package.join(&release.launcher.script))?;
-    for folder in &native {
-        cache.undo_umask(&folder.join(&release.launcher.executable))?;
+    let mut programs = vec![package.join(&release.launcher.script)];
+    programs.extend(native.iter().map(|folder| folder.join(&release.launcher.executable)));
+    programs.iter().try_for_each(|program| cache.undo_umask(program))?;
+
+    let folders = native.iter().chain([&package]);
+    let digest = cache::digest_of(folders, &programs);
+    let was_cached = earlier_digest.is_some() && modules.starts_with(cache.npm_folder());
+    let is_damaged = native.is_empty() || earlier_digest.as_ref().is_some_and(|it| *it != digest);
+    if earlier_digest.is_none() {
+        cache.mark_complete(&digest)?;
     }
-    cache.mark_complete()?;
-    let was_cached = was_complete && modules.starts_with(cache.npm_folder());
-    Ok(Acquired { package, was_cached, lacks_native_package: native.is_empty(), cache })
+    Ok(Acquired { package, was_cached, is_damaged, cache })
 }
 
 fn arguments(

@@ -73,13 +73,7 @@ impl Resolver {
 
     pub(crate) async fn acquire(&self, cancel: CancellationToken) -> Result<PathBuf, Error> {
         let controls = SearchControls::cancelled_by(cancel);
-        let mut search = Search::new(self, &controls);
-        let mut acquired = search.acquire().await?;
-        if acquired.was_cached && acquired.lacks_native_package {
-            acquired.discard();
-            acquired = search.acquire().await?;
-        }
-        Ok(acquired.package)
+        Ok(Search::new(self, &controls).acquire().await?.package)
     }
 
     /// Whether `route` is still what was probed. If not, it is forgotten.

@@ -239,6 +239,14 @@ async fn an_install_without_its_native_package_is_replaced_once_the_mirror_has_i
     assert!(!has_native_package().await);
     mirror.publish(&network.fixture.at("native")).unwrap();
     assert!(has_native_package().await);
+
+    // An install that is examined and never run must recover from damage too.
+    let script =
+        career.acquire(CancellationToken::new()).await.unwrap().join(&release.launcher.script);
+    let whole = fs::read(&script).unwrap();
+    fs::write(&script, "(").unwrap();
+    career.acquire(CancellationToken::new()).await.unwrap();
+    assert_eq!(fs::read(script).unwrap(), whole);
 }
 
 fn stderr(run: &assert_cmd::assert::Assert) -> String {
