@@ -33,7 +33,6 @@ mod output;
 mod play;
 mod script;
 mod stage;
-mod trials;
 
 pub use install::Packages;
 pub use os::set_executable;

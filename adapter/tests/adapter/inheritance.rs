@@ -149,9 +149,8 @@ async fn doctor_names_the_umask_for_a_package_local_install() {
     let mut npm = Command::new(&packages.node);
     npm.arg(fixture.at("npm/lib/node_modules/npm/bin/npm-cli.js"))
         .current_dir(fixture.stage.root());
-    with_umask(npm.arg("exec").env_clear().env("HOME", fixture.at("home")), 0o027)
-        .assert()
-        .success();
+    npm.args(["exec", "--yes", "--package=launcher", "--script-shell=/bin/sh", "--call=exit"]);
+    with_umask(npm.env_clear().env("HOME", fixture.at("home")), 0o027).assert().success();
 
     let output = doctor.env("PI_OFFLINE", "1").output().unwrap();
     let report = String::from_utf8(output.stdout).unwrap();
@@ -168,7 +167,9 @@ async fn only_npm_gets_a_login_or_the_ca_setting_and_only_in_its_environment() {
         let fixture = Fixture::honest();
         let (mut call, _) = with_fake_npm(&fixture, &[&["call", "schema.list"], registry].concat());
         call.env(Mirror::TOKEN_VARIABLE, CANARY).env("NODE_USE_SYSTEM_CA", "1").assert().success();
-        for process in fixture.processes(|_| true) {
+        // npm runs one command of ours, which prints its `PATH`, in its own environment.
+        let is_npms_command = |it: &Process| it.start.argv == ["-p", "process.env.PATH"];
+        for process in fixture.processes(|it| !is_npms_command(it)) {
             let is_npm = process.start.name == "npm";
             let login = process.variable("npm_config_//127.0.0.1:9/:_authToken");
             assert_eq!(login, Some(CANARY).filter(|_| is_npm && !registry.is_empty()));
