@@ -1,4 +1,4 @@
-//! The Cores that the contenders call.
+//! The Cores that the callers call.
 
 use std::{
     env::{self, consts::EXE_SUFFIX},
@@ -25,7 +25,7 @@ const LAUNCHER: &str = "process.exitCode = require('node:child_process')
   .spawnSync(CORE, process.argv.slice(2), { stdio: 'inherit' }).status;";
 
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct World {
+pub(crate) struct Fixture {
     pub(crate) folder: PathBuf,
     pub(crate) release: String,
     pub(crate) core: PathBuf,
@@ -33,7 +33,7 @@ pub(crate) struct World {
     pub(crate) launcher: Option<(PathBuf, PathBuf)>,
 }
 
-impl World {
+impl Fixture {
     /// The idle Core, playing the release of `real` if there is one.
     pub(crate) fn idle(folder: &Path, real: Option<&Path>) -> Result<Self> {
         let release = match real {
@@ -100,7 +100,7 @@ impl World {
         Ok(Some(Self { launcher: Some((node, script)), ..self.clone() }))
     }
 
-    /// The whole environment of every contender.
+    /// The whole environment of every caller.
     pub(crate) fn variables(&self) -> Vec<(String, String)> {
         let explicit =
             self.launcher.is_none().then(|| ("CAREER_CLI_PATH", self.core.display().to_string()));
@@ -136,11 +136,11 @@ impl World {
         role: &str,
         call: impl FnOnce(Self, &Operation) -> Result<Duration>,
     ) -> Result<()> {
-        let [_, asked, world, operation] = &env::args().collect::<Vec<_>>()[..] else {
+        let [_, asked, fixture, operation] = &env::args().collect::<Vec<_>>()[..] else {
             return Ok(());
         };
         if asked == role {
-            call(serde_json::from_str(world)?, &Operation::from_id(operation))?;
+            call(serde_json::from_str(fixture)?, &Operation::from_id(operation))?;
             write!(
                 io::stdout(),
                 "{}",

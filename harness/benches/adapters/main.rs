@@ -6,11 +6,11 @@
 //! Relative paths start at the repository's root.
 
 mod bare;
-mod driven;
+mod fixture;
 #[expect(dead_code, reason = "compiled by itself, and included here only to be linted")]
 mod idle_core;
+mod other_adapter;
 mod ours;
-mod world;
 
 use std::{env, hint::black_box, path::PathBuf, time::Duration};
 
@@ -18,7 +18,7 @@ use anyhow::Result;
 use career_matrix::Operation;
 use clap::Parser;
 
-use self::{bare::Bare, driven::Driven, ours::Ours, world::World};
+use self::{bare::Bare, fixture::Fixture, other_adapter::OtherAdapter, ours::Ours};
 
 const AT_ONCE: usize = 16;
 const CALLS_EACH: usize = 20;
@@ -43,11 +43,11 @@ struct Arguments {
 }
 
 /// One way of calling Core.
-trait Contender {
+trait Caller {
     fn call(&mut self, operation: &Operation) -> Result<Duration>;
 
     /// The time for [`AT_ONCE`] callers to make [`CALLS_EACH`] calls each.
-    fn crowd(&mut self) -> Result<Duration>;
+    fn calls_at_once(&mut self) -> Result<Duration>;
 
     /// A new process that makes one call: its whole time, and its peak memory in KiB.
     fn first_call(&mut self, operation: &Operation) -> Result<(Duration, Option<u64>)>;
@@ -56,7 +56,7 @@ trait Contender {
 #[derive(Clone, Copy, PartialEq)]
 enum Measure {
     Warm,
-    Crowd,
+    AtOnce,
     First,
     Large,
     LargeMemory,
@@ -71,7 +71,7 @@ fn main() -> Result<()> {
     // Cargo starts a benchmark in its package's folder.
     env::set_current_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/.."))?;
     let folder = tempfile::tempdir()?;
-    let idle = World::idle(folder.path(), arguments.core.as_deref())?;
+    let idle = Fixture::idle(folder.path(), arguments.core.as_deref())?;
     let real = arguments.core.as_deref().map(|core| idle.with_core(core)).transpose()?;
     let launched = real.as_ref().unwrap_or(&idle).behind_a_launcher()?;
 
@@ -79,10 +79,10 @@ fn main() -> Result<()> {
         "{:<42}{:>11}{:>11}{:>11}{:>11}{:>12}",
         "median", "bare", "ours", "other", "ours/bare", "other/ours"
     );
-    for (name, world, measure, thinning) in [
+    for (name, fixture, measure, divisor) in [
         ("warm call, real Core", real.as_ref(), Measure::Warm, 2),
         ("warm call, idle Core", Some(&idle), Measure::Warm, 1),
-        ("16 at once, idle Core, per call", Some(&idle), Measure::Crowd, 100),
+        ("16 at once, idle Core, per call", Some(&idle), Measure::AtOnce, 40),
         ("first call as a process, idle Core", Some(&idle), Measure::First, 40),
         ("32 MiB result", Some(&idle), Measure::Large, 100),
         ("32 MiB result as a process", Some(&idle), Measure::LargeMemory, 300),
@@ -90,10 +90,10 @@ fn main() -> Result<()> {
         ("through a launcher, ours started ahead", launched.as_ref(), Measure::StartedAhead, 50),
         ("warm call, idle Core, 2 GiB host", Some(&idle), Measure::HeavyHost, 1),
     ] {
-        match world {
+        match fixture {
             _ if !name.contains(&arguments.filter) => {}
-            Some(world) => {
-                row(name, world, measure, (arguments.rounds / thinning).max(1), &arguments)?;
+            Some(fixture) => {
+                row(name, fixture, measure, (arguments.rounds / divisor).max(1), &arguments)?;
             }
             None => println!("{name:<42}  skipped"),
         }
@@ -103,26 +103,34 @@ fn main() -> Result<()> {
 
 fn row(
     name: &str,
-    world: &World,
+    fixture: &Fixture,
     measure: Measure,
     rounds: usize,
     arguments: &Arguments,
 ) -> Result<()> {
-    let _ballast = black_box(vec![1_u8; if measure == Measure::HeavyHost { 2 << 30 } else { 0 }]);
-    let mut contenders: Vec<Box<dyn Contender>> = vec![
-        Box::new(Bare(world.clone())),
-        Box::new(Ours::new(world, measure == Measure::StartedAhead)?),
+    let _resident = black_box(vec![1_u8; if measure == Measure::HeavyHost { 2 << 30 } else { 0 }]);
+    let mut callers: Vec<Box<dyn Caller>> = vec![
+        Box::new(Bare(fixture.clone())),
+        Box::new(Ours::new(fixture, measure == Measure::StartedAhead)?),
     ];
     if let Some(command) = arguments.adapter.as_ref().filter(|_| measure != Measure::HeavyHost) {
-        contenders.push(Box::new(Driven::new(command, world)?));
+        callers.push(Box::new(OtherAdapter::new(command, fixture)?));
     }
 
-    let mut samples = vec![Vec::new(); contenders.len()];
-    // The first round only warms, and the order rotates so that nobody always follows the same one.
+    let mut samples = vec![Vec::new(); callers.len()];
+    let mut order = Vec::from_iter(0..callers.len());
+    let mut random = fastrand::Rng::with_seed(0);
+    // The first round only warms. A shuffle has everybody follow everybody else equally often,
+    // which a rotation does not.
     for round in 0..=rounds {
-        for turn in 0..contenders.len() {
-            let index = (round + turn) % contenders.len();
-            let sample = sample(&mut *contenders[index], measure)?;
+        random.shuffle(&mut order);
+        for &index in &order {
+            // A driver may still be busy after its answer, and has pushed the next caller's code
+            // out of the caches. One call that is not counted takes that cost.
+            if matches!(measure, Measure::Warm | Measure::HeavyHost) {
+                sample(&mut *callers[index], measure)?;
+            }
+            let sample = sample(&mut *callers[index], measure)?;
             samples[index].extend((round > 0).then_some(sample));
         }
     }
@@ -141,15 +149,15 @@ fn row(
     Ok(())
 }
 
-fn sample(contender: &mut dyn Contender, measure: Measure) -> Result<(Duration, Option<u64>)> {
+fn sample(caller: &mut dyn Caller, measure: Measure) -> Result<(Duration, Option<u64>)> {
     Ok(match measure {
         Measure::Warm | Measure::StartedAhead | Measure::HeavyHost => {
-            (contender.call(&world::SMALL)?, None)
+            (caller.call(&fixture::SMALL)?, None)
         }
-        Measure::Crowd => (contender.crowd()? / (AT_ONCE * CALLS_EACH) as u32, None),
-        Measure::Large => (contender.call(&world::LARGE)?, None),
-        Measure::First => contender.first_call(&world::SMALL)?,
-        Measure::LargeMemory => contender.first_call(&world::LARGE)?,
+        Measure::AtOnce => (caller.calls_at_once()? / (AT_ONCE * CALLS_EACH) as u32, None),
+        Measure::Large => (caller.call(&fixture::LARGE)?, None),
+        Measure::First => caller.first_call(&fixture::SMALL)?,
+        Measure::LargeMemory => caller.first_call(&fixture::LARGE)?,
     })
 }
 

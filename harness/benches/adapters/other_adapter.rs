@@ -11,21 +11,21 @@ use career_conformance::protocol::{self, Feature, FromDriver, Invoke, Mode, Star
 use career_matrix::Operation;
 
 use crate::{
-    AT_ONCE, CALLS_EACH, Contender,
-    world::{self, World},
+    AT_ONCE, CALLS_EACH, Caller,
+    fixture::{self, Fixture},
 };
 
-pub(crate) struct Driven {
+pub(crate) struct OtherAdapter {
     command: String,
-    world: World,
+    fixture: Fixture,
     child: Child,
     stdout: BufReader<ChildStdout>,
     at_once: usize,
     calls: u64,
 }
 
-impl Driven {
-    pub(crate) fn new(command: &str, world: &World) -> Result<Self> {
+impl OtherAdapter {
+    pub(crate) fn new(command: &str, fixture: &Fixture) -> Result<Self> {
         let words = shlex::split(command).unwrap_or_default();
         let (program, arguments) = words.split_first().context("--adapter is no command")?;
         let mut child = Command::new(program)
@@ -34,29 +34,31 @@ impl Driven {
             .stdout(Stdio::piped())
             .spawn()?;
         let stdout = BufReader::new(child.stdout.take().context("no stdout")?);
-        let mut driven = Self {
+        let mut other_adapter = Self {
             command: command.to_owned(),
-            world: world.clone(),
+            fixture: fixture.clone(),
             child,
             stdout,
             at_once: 1,
             calls: 0,
         };
-        driven.send(&ToDriver::Start(Start {
+        other_adapter.send(&ToDriver::Start(Start {
             protocol: protocol::VERSION,
-            release: world.release.clone(),
+            release: fixture.release.clone(),
             release_file: None,
-            cwd: world.folder.clone(),
-            env: world.variables().into_iter().collect(),
-            package_root: world.launcher.is_some().then(|| world.folder.clone()),
-            node: world.launcher.as_ref().map(|(node, _)| node.clone()),
+            cwd: fixture.folder.clone(),
+            env: fixture.variables().into_iter().collect(),
+            package_root: fixture.launcher.is_some().then(|| fixture.folder.clone()),
+            node: fixture.launcher.as_ref().map(|(node, _)| node.clone()),
         }))?;
-        match driven.receive()? {
-            FromDriver::Hello(hello) if hello.has(Feature::Concurrent) => driven.at_once = AT_ONCE,
+        match other_adapter.receive()? {
+            FromDriver::Hello(hello) if hello.has(Feature::Concurrent) => {
+                other_adapter.at_once = AT_ONCE
+            }
             FromDriver::Hello(_) => {}
             _ => bail!("the driver did not say hello"),
         }
-        Ok(driven)
+        Ok(other_adapter)
     }
 
     fn send(&mut self, message: &ToDriver) -> Result<()> {
@@ -75,7 +77,7 @@ impl Driven {
         self.send(&ToDriver::Invoke(Invoke {
             id: self.calls,
             operation: operation.to_string(),
-            input: Some(world::document(operation).to_owned()),
+            input: Some(fixture::document(operation).to_owned()),
             schema_id: None,
             mode: Mode::Managed,
             timeout_ms: None,
@@ -91,20 +93,20 @@ impl Driven {
     }
 }
 
-impl Contender for Driven {
+impl Caller for OtherAdapter {
     fn call(&mut self, operation: &Operation) -> Result<Duration> {
         let started = Instant::now();
         self.invoke(operation)?;
         Ok(self.result()?.unwrap_or_else(|| started.elapsed()))
     }
 
-    fn crowd(&mut self) -> Result<Duration> {
+    fn calls_at_once(&mut self) -> Result<Duration> {
         let started = Instant::now();
-        (0..self.at_once).try_for_each(|_| self.invoke(&world::SMALL))?;
+        (0..self.at_once).try_for_each(|_| self.invoke(&fixture::SMALL))?;
         for left in (0..AT_ONCE * CALLS_EACH).rev() {
             self.result()?;
             if left >= self.at_once {
-                self.invoke(&world::SMALL)?;
+                self.invoke(&fixture::SMALL)?;
             }
         }
         Ok(started.elapsed())
@@ -112,15 +114,15 @@ impl Contender for Driven {
 
     fn first_call(&mut self, operation: &Operation) -> Result<(Duration, Option<u64>)> {
         let started = Instant::now();
-        let mut fresh = Self::new(&self.command, &self.world)?;
+        let mut fresh = Self::new(&self.command, &self.fixture)?;
         fresh.call(operation)?;
-        let peak = world::peak_kib(fresh.child.id());
+        let peak = fixture::peak_kib(fresh.child.id());
         drop(fresh);
         Ok((started.elapsed(), peak))
     }
 }
 
-impl Drop for Driven {
+impl Drop for OtherAdapter {
     /// Waiting closes the driver's stdin first, which ends it.
     fn drop(&mut self) {
         let _ = self.child.wait();

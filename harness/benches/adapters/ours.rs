@@ -13,8 +13,8 @@ use tokio::{
 };
 
 use crate::{
-    AT_ONCE, CALLS_EACH, Contender,
-    world::{self, World},
+    AT_ONCE, CALLS_EACH, Caller,
+    fixture::{self, Fixture},
 };
 
 const ROLE: &str = "one-adapter-call";
@@ -23,29 +23,29 @@ const ROLE: &str = "one-adapter-call";
 const IDLE: Duration = Duration::from_millis(300);
 
 pub(crate) struct Ours {
-    world: World,
+    fixture: Fixture,
     career: Career,
     runtime: Runtime,
     starts_ahead: bool,
 }
 
 pub(crate) fn run_if_one_call() -> Result<()> {
-    World::run_if(ROLE, |world, operation| Ours::new(&world, false)?.call(operation))
+    Fixture::run_if(ROLE, |fixture, operation| Ours::new(&fixture, false)?.call(operation))
 }
 
 impl Ours {
-    pub(crate) fn new(world: &World, starts_ahead: bool) -> Result<Self> {
-        let mut builder = Career::builder().release(Release::select(&world.release)?);
-        if let Some((node, _)) = &world.launcher {
-            builder = builder.node(node).package_root(&world.folder);
+    pub(crate) fn new(fixture: &Fixture, starts_ahead: bool) -> Result<Self> {
+        let mut builder = Career::builder().release(Release::select(&fixture.release)?);
+        if let Some((node, _)) = &fixture.launcher {
+            builder = builder.node(node).package_root(&fixture.folder);
         }
-        let career = builder.environment(world.variables().into_iter().collect()).build();
+        let career = builder.environment(fixture.variables().into_iter().collect()).build();
         let runtime = Builder::new_current_thread().enable_all().build()?;
-        Ok(Self { world: world.clone(), career, runtime, starts_ahead })
+        Ok(Self { fixture: fixture.clone(), career, runtime, starts_ahead })
     }
 }
 
-impl Contender for Ours {
+impl Caller for Ours {
     fn call(&mut self, operation: &Operation) -> Result<Duration> {
         self.runtime.block_on(async {
             let mut standby = None;
@@ -62,12 +62,12 @@ impl Contender for Ours {
         })
     }
 
-    fn crowd(&mut self) -> Result<Duration> {
+    fn calls_at_once(&mut self) -> Result<Duration> {
         Builder::new_multi_thread().enable_all().build()?.block_on(async {
             let started = Instant::now();
             let caller = |career: Career| async move {
                 for _ in 0..CALLS_EACH {
-                    career.call(request(&world::SMALL)?).await?;
+                    career.call(request(&fixture::SMALL)?).await?;
                 }
                 Ok::<_, Error>(())
             };
@@ -78,10 +78,10 @@ impl Contender for Ours {
     }
 
     fn first_call(&mut self, operation: &Operation) -> Result<(Duration, Option<u64>)> {
-        self.world.one_call(ROLE, operation)
+        self.fixture.one_call(ROLE, operation)
     }
 }
 
 fn request(operation: &Operation) -> Result<Request, Error> {
-    Request::document(operation.clone(), world::document(operation))
+    Request::document(operation.clone(), fixture::document(operation))
 }
