@@ -19,17 +19,17 @@ export default function (pi) {
   const dialogs = new Map();
 
   /** Starts a process with the branch's entries, in place of any other. @param {ExtensionContext} ctx */
-  function start(ctx) {
+  async function start(ctx) {
     current?.close("The conversation changed during this call. Run context.");
     const agent = new Agent((request) => carryOut(request, agent, ctx));
     current = agent;
+    agent.ended.addEventListener("abort", () => ctx.ui.setStatus(ENTRY_TYPE, undefined));
     const entries = ctx.sessionManager
       .getBranch()
       .flatMap((entry) => (entry.type === "custom" && entry.customType === ENTRY_TYPE ? [entry.data] : []));
     const is_saved = Boolean(ctx.sessionManager.getSessionFile());
-    return /** @type {Promise<Started>} */ (
-      agent.ask({ type: "start", id: randomUUID(), mode: ctx.mode, is_saved, entries })
-    );
+    const started = await agent.ask({ type: "start", id: randomUUID(), mode: ctx.mode, is_saved, entries });
+    register(/** @type {Started} */ (started));
   }
 
   /** @param {Call} call @param {ExtensionContext} ctx @param {AbortSignal} [signal] */
@@ -58,8 +58,9 @@ export default function (pi) {
           : dialog.kind === "input" ? ui.input(title, undefined, { signal })
           : ui.editor(title, dialog.text);
         return void shown
+          .then((value) => value?.toWellFormed())
           .catch(() => undefined)
-          .then((value) => agent.send({ type: "answer", id, value: value?.toWellFormed() }))
+          .then((value) => agent.send({ type: "answer", id, value }))
           .finally(() => dialogs.delete(id));
       }
       case "dismiss":
@@ -118,7 +119,7 @@ export default function (pi) {
     if (entry.kind !== "card") return undefined;
     return new Text(`${theme.bold(entry.title)}\n${entry.text}`, 1, 1, (text) => theme.bg("customMessageBg", text));
   });
-  pi.on("session_start", async (_event, ctx) => register(await start(ctx)));
-  pi.on("session_tree", async (_event, ctx) => register(await start(ctx)));
+  pi.on("session_start", (_event, ctx) => start(ctx));
+  pi.on("session_tree", (_event, ctx) => start(ctx));
   pi.on("session_shutdown", () => current?.close("The conversation ended during this call."));
 }

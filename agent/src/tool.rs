@@ -40,15 +40,16 @@ impl Tool {
                  and payload:\n\
                  consent \"approve\"|\"decline\": only the user's answer\n\
                  vacancy {text}\n\
-                 read resume|vacancy: numbered lines\n\
+                 read resume|\"vacancy:current\": numbered lines\n\
                  analyze, match resume\n\
-                 suggestion-review resume {suggestions}\n\
-                 replacement-review resume {replacements}\n\
+                 suggestion-review resume {suggestions:[{basis_check_id,start_line,end_line,\
+                 source_target,source_evidence:[],suggestion}]}\n\
+                 replacement-review resume {replacements}: the same, with proposed_replacement\n\
                  variant-review resume {changes:[{section,start_line,end_line,original_text,\
                  proposed_text,resume_evidence:[],vacancy_evidence:[]}]}\n\
                  materialize review {selected_change_ids} that the user chose\n\
                  save variant {name?}\n\
-                 detail result {section,item?,part?}\n\
+                 detail result {section:checks|evidence|changes|document|raw,item?,part?}\n\
                  Pass on every warning."
             }
             Self::Discover => "Read Career Core's capabilities, operations and JSON Schemas.",

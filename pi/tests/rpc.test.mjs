@@ -163,12 +163,15 @@ test("an abort ends the running Core, or the open dialog, and the conversation g
 test("a killed career-agent fails its call, and the next call starts another", async (t) => {
   const home = await Home.setUp(t);
   const pi = new Rpc(home);
+  await pi.command("/career-tools raw");
   const { call, core } = await startHungCall(home, pi);
   process.kill(pi.agent(), "SIGKILL");
   assert.match(await call, /career-agent ended \(SIGKILL\)/);
   // Nothing is left to end this stand-in, which unlike Core ignores the end of its pipes.
   process.kill(core, "SIGKILL");
   assert.ok((await analyze(pi)).overall_score > 0);
+  assert.match(await pi.command("/career-tools status"), /are managed/);
+  assert.deepEqual(home.careerTools(), ["career_run"]);
 });
 
 test("a killed Pi leaves no career-agent and no Core", async (t) => {

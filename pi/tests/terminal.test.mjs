@@ -86,7 +86,7 @@ test("every command works in a terminal of 80 columns, and its cards come back o
   await pi.enter("/career-tools raw", "The career tools are raw");
 
   await pi.enter("/career-application", "May this conversation hold your resumes");
-  await pi.choose(0, "Which company");
+  await pi.choose(1, "Which company");
   await pi.enter("Tidewater", "For which role?");
   await pi.enter("Data Engineer", "Data Engineer at Tidewater (preparing)");
   await pi.enter("/career-vacancy", "Paste its text");
@@ -126,7 +126,7 @@ test("a command whose Core hangs can be stopped", async (t) => {
   const pi = await Terminal.open(home, "--no-session");
   await pi.enter("/career-analyze", "Stop");
   const core = await until(() => existsSync(home.at("hung")) && Number(readFileSync(home.at("hung"), "utf8")));
-  await pi.escape("Waiting for Career Core");
+  await pi.escape("Still working");
   await until(() => isGone(core));
   rmSync(home.at("hang"));
   await pi.enter("/career-analyze", "Show every check");

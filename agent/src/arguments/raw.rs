@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use super::from_object;
+use super::object::from_object;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]

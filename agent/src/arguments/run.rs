@@ -2,7 +2,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use super::{from_object, payload::ConsentAnswer};
+use super::{object::from_object, payload::ConsentAnswer};
 use crate::{
     Handle,
     Refusal::{self, InvalidRequest},

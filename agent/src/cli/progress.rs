@@ -2,10 +2,10 @@
 
 use std::time::Duration;
 
-/// Only a download takes this long on a machine that is not overloaded.
+/// Only a download, or a library of hundreds of files, should take this long.
 const INTERVAL: Duration = Duration::from_secs(1);
 
-pub(super) const MESSAGE: &str = "Waiting for Career Core. Its first use may download it with npm.";
+pub(super) const MESSAGE: &str = "Still working. The first call may download Career Core with npm.";
 
 /// Runs `work`, and starts `report` with a rising count each second until it is done.
 pub(super) async fn reporting<T, Report: Future<Output = ()>>(

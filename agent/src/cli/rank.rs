@@ -119,6 +119,9 @@ impl Ranking {
             ([], [first, ..]) => bail!("no resume could be ranked; for one, {first}"),
             _ => order(&mut ranking),
         }
+        let resumes =
+            library.tell_apart(ranking.iter().map(|it| it.resume.clone()).collect()).await;
+        ranking.iter_mut().zip(resumes).for_each(|(ranked, resume)| ranked.resume = resume);
         Ok(Self { vacancy: vacancy.label.clone(), application, ranking, notices })
     }
 

@@ -119,11 +119,16 @@ impl Library {
                 Err(notice) => notices.push(notice),
             }
         }
+        Ok(Scan { resumes: self.tell_apart(resumes).await, notices })
+    }
+
+    /// The same resumes in the same order, with no two labels equal.
+    pub(crate) async fn tell_apart(&self, mut resumes: Vec<Listing>) -> Vec<Listing> {
         let roots = self.roots.clone();
         blocking(move || {
             let roots: Vec<_> = roots.iter().flat_map(|root| walk::canonical_root(root)).collect();
             label::tell_apart(&mut resumes, &roots);
-            Ok(Scan { resumes, notices })
+            resumes
         })
         .await
     }

@@ -153,12 +153,11 @@ async fn the_commands_lead_from_a_vacancy_to_a_saved_file() {
             .contains("Airflow")
     );
     let too_long = "x".repeat(2_001);
-    assert!(
-        relay
-            .command("career-vacancy", &["Paste", &too_long])
-            .await
-            .contains("source_line_too_long")
-    );
+    let answers = ["Paste", "https://jobs.example/1", &too_long, ""];
+    let refused = relay.command("career-vacancy", &answers).await;
+    for expected in ["No address is opened", "source_line_too_long", &too_long] {
+        assert!(refused.contains(expected), "{refused}");
+    }
     let ranking =
         relay.command("career-match", &["Match all 2", "Explain the score of Inès"]).await;
     assert!(ranking.contains("Kafka") && !ranking.contains('\u{9b}'), "{ranking}");
@@ -250,4 +249,33 @@ async fn the_package_has_the_same_skill_and_version_as_the_crate() {
     assert_eq!(skill, include_str!("../../SKILL.md"));
     let manifest: Value = serde_json::from_str(include_str!("../../../pi/package.json")).unwrap();
     assert_eq!(manifest["version"], env!("CARGO_PKG_VERSION"));
+}
+
+#[test_support::test]
+async fn a_ranking_tells_apart_two_resumes_with_one_title() {
+    let world = World::honest();
+    world.resumes.write("short.md", RESUME);
+    let mut relay = Relay::set_up(&world).await;
+    relay.command("career-vacancy", &["Yes", "Paste", VACANCY]).await;
+    relay.command("career-match varga", &["Explain the score of Inès Varga (short.md)"]).await;
+    assert_eq!(relay.entries.last().unwrap()["title"], "The match of Inès Varga (short.md)");
+}
+
+#[test_support::test]
+async fn a_command_keeps_no_card_after_consent_is_withdrawn() {
+    let world = World::new(Faults::on("resume.analyze", [Action::WaitFor("go".into())]));
+    let mut relay = Relay::set_up(&world).await;
+    relay.run(consent("approve"), &["Yes"]).await;
+    let command = json!({"kind": "command", "name": "career-analyze", "text": ""});
+    relay.pipes.send(json!({"type": "call", "id": "a", "call": command})).await;
+    world.until_core_waits().await;
+    relay.run(consent("decline"), &[]).await;
+    world.stage.journal().open_gate("go").unwrap();
+    loop {
+        let message = relay.pipes.receive().await;
+        assert_ne!(message["type"], "append_entry", "{message}");
+        if message["type"] == "dialog" {
+            break;
+        }
+    }
 }

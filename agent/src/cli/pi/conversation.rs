@@ -16,6 +16,7 @@ use crate::{
     cli::{
         core,
         live_config::{ConfiguredSession, LiveConfig, LoadedConfig, error_for_model},
+        output::escape_lines,
     },
     session::Consent,
 };
@@ -97,6 +98,18 @@ impl<'a> Conversation<'a> {
         }
         if new.vacancy_text() != old.vacancy_text() {
             append(Entry::Vacancy { text: new.vacancy_text().map(String::from) });
+        }
+    }
+
+    /// Shows a result and keeps it in the conversation, unless consent was withdrawn meanwhile.
+    pub(super) fn show_card(&self, title: &str, text: &str) {
+        if self.session().consent().check().is_err() {
+            return;
+        }
+        let entry = Entry::Card { title: escape_lines(title), text: escape_lines(text) };
+        self.relay.send(&Outgoing::AppendEntry { entry });
+        if self.relay.mode == Mode::Rpc {
+            self.relay.notify(Level::Info, &format!("{title}\n{text}"));
         }
     }
 

@@ -3,10 +3,7 @@ use std::{cell::RefCell, collections::HashMap, io};
 use tokio::sync::{Mutex, mpsc, oneshot};
 use uuid::Uuid;
 
-use super::{
-    entry::Entry,
-    protocol::{Dialog, Level, Mode, Outgoing},
-};
+use super::protocol::{Dialog, Level, Mode, Outgoing};
 use crate::cli::{json_lines, output::escape_lines, progress};
 
 /// Pi's list does not scroll, so a longer one is shown a page at a time.
@@ -49,15 +46,6 @@ impl Relay {
         self.send(&Outgoing::Notify { level, text: escape_lines(text) });
     }
 
-    /// Shows a result, and keeps it in the conversation. So the user must have consented.
-    pub(super) fn show_card(&self, title: &str, text: &str) {
-        let entry = Entry::Card { title: escape_lines(title), text: escape_lines(text) };
-        self.send(&Outgoing::AppendEntry { entry });
-        if self.mode == Mode::Rpc {
-            self.notify(Level::Info, &format!("{title}\n{text}"));
-        }
-    }
-
     pub(super) fn set_editor_text(&self, text: &str) {
         self.send(&Outgoing::SetEditorText { text: escape_lines(text) });
     }
@@ -89,8 +77,9 @@ impl Relay {
         None
     }
 
+    /// No comes first, since a model's question may appear while the user is typing.
     pub(super) async fn confirm(&self, question: &str) -> Option<bool> {
-        self.select(question, [("Yes", true), ("No", false)]).await
+        self.select(question, [("No", false), ("Yes", true)]).await
     }
 
     /// One line, without the space around it.

@@ -1,10 +1,9 @@
 //! `/career-application` and `/career-vacancy`: what the user is applying for.
 
-use anyhow::anyhow;
-
 use super::common::{Stop, ask_path, fail, require_consent};
 use crate::{
-    Application, ApplicationStatus, Document, Format,
+    Application, ApplicationStatus, Document,
+    arguments::payload::VacancyText,
     cli::{
         output::{Page, Report, describe, words},
         pi::{conversation::Conversation, protocol::Level},
@@ -82,16 +81,14 @@ pub(super) async fn vacancy(conversation: &Conversation<'_>, word: &str) -> Resu
         }
     };
     let current_text = current.as_deref().map(Document::text);
-    let vacancy = match action {
+    match action {
         VacancyAction::View => {
             let none = "There is no vacancy. Set one with /career-vacancy.";
             relay.notify(Level::Info, current_text.unwrap_or(none));
-            return Ok(());
         }
         VacancyAction::Clear => {
             session.set_vacancy(None);
             relay.notify(Level::Info, "The vacancy is cleared.");
-            return Ok(());
         }
         VacancyAction::Paste => write_vacancy(conversation, "").await?,
         VacancyAction::Edit => {
@@ -101,18 +98,10 @@ pub(super) async fn vacancy(conversation: &Conversation<'_>, word: &str) -> Resu
             let path = ask_path(conversation, "Which file holds the vacancy?")
                 .await?
                 .ok_or(Stop::Cancelled)?;
-            named(&path, conversation.load_config()?.library.vacancy(&path).await)?
+            let vacancy = named(&path, conversation.load_config()?.library.vacancy(&path).await)?;
+            set_vacancy(conversation, vacancy).await?;
         }
-    };
-    let loaded = conversation.load_config()?;
-    let checking = Checked::new(&loaded.career, &vacancy, session.application());
-    let checked = relay.unless_stopped(checking).await.ok_or(Stop::Cancelled)??;
-    require_consent(conversation).await?;
-    session.set_vacancy(Some(vacancy));
-    relay.show_card(
-        "What Career Core reads in the vacancy",
-        &Page::text_of(|page| checked.write(page)),
-    );
+    }
     Ok(())
 }
 
@@ -138,9 +127,32 @@ async fn choose_vacancy_action(
     conversation.relay.select(&title, actions).await
 }
 
-async fn write_vacancy(conversation: &Conversation<'_>, text: &str) -> Result<Document, Stop> {
-    let text =
-        conversation.relay.editor("The vacancy's text", text).await.ok_or(Stop::Cancelled)?;
-    Ok(Document::vacancy_in(Format::Markdown, text)
-        .map_err(|cause| anyhow!("The vacancy {cause}."))?)
+/// A text that is refused comes back in the editor, so that it is not lost.
+async fn write_vacancy(conversation: &Conversation<'_>, text: &str) -> Result<(), Stop> {
+    let mut text = text.to_owned();
+    loop {
+        text =
+            conversation.relay.editor("The vacancy's text", &text).await.ok_or(Stop::Cancelled)?;
+        let outcome = match (VacancyText { text: text.clone() }).document() {
+            Some(vacancy) => set_vacancy(conversation, vacancy).await,
+            None => fail(
+                "Paste the vacancy's own words, at most 50,000 characters. No address is opened.",
+            ),
+        };
+        let Err(Stop::Failed(error)) = outcome else { return outcome };
+        conversation.relay.notify(Level::Error, &format!("{error:#}"));
+    }
+}
+
+/// The old vacancy stays unless Core accepts the new one.
+async fn set_vacancy(conversation: &Conversation<'_>, vacancy: Document) -> Result<(), Stop> {
+    let (session, loaded) = (conversation.session(), conversation.load_config()?);
+    let checking = Checked::new(&loaded.career, &vacancy, session.application());
+    let checked = conversation.relay.unless_stopped(checking).await.ok_or(Stop::Cancelled)??;
+    // The model may have passed on a decline while the editor was open.
+    require_consent(conversation).await?;
+    session.set_vacancy(Some(vacancy));
+    let card = Page::text_of(|page| checked.write(page));
+    conversation.show_card("What Career Core reads in the vacancy", &card);
+    Ok(())
 }

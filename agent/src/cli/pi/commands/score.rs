@@ -27,7 +27,7 @@ pub(super) async fn analyze(conversation: &Conversation<'_>, filter: &str) -> Re
     let (listing, resume) = choose_resume(conversation, &loaded.library, filter).await?;
     let analyzing = Analyzed::new(&loaded.career, listing.path, &resume);
     let analyzed = relay.unless_stopped(analyzing).await.ok_or(Stop::Cancelled)??;
-    relay.show_card("Resume analysis", &Page::text_of(|page| analyzed.write(page)));
+    conversation.show_card("Resume analysis", &Page::text_of(|page| analyzed.write(page)));
     let options = [
         ("Done", None),
         ("Show every check", Some(AfterAnalysis::Checks)),
@@ -36,7 +36,7 @@ pub(super) async fn analyze(conversation: &Conversation<'_>, filter: &str) -> Re
     match relay.select("What next?", options).await.flatten().ok_or(Stop::Cancelled)? {
         AfterAnalysis::Checks => {
             let checks = Page::text_of(|page| analyzed.write_checks(page));
-            relay.show_card(&format!("The checks of {}", listing.label), &checks);
+            conversation.show_card(&format!("The checks of {}", listing.label), &checks);
             Ok(())
         }
         AfterAnalysis::Workbench => write_prompt(conversation, &resume).await,
@@ -57,7 +57,8 @@ pub(super) async fn rank(conversation: &Conversation<'_>, filter: &str) -> Resul
     let application = conversation.session().application();
     let ranking = Ranking::new(&loaded.career, &loaded.library, files, &vacancy, application);
     let ranking = relay.unless_stopped(ranking).await.ok_or(Stop::Cancelled)??;
-    relay.show_card("Match with the vacancy", &Page::text_of(|page| ranking.write_short(page)));
+    conversation
+        .show_card("Match with the vacancy", &Page::text_of(|page| ranking.write_short(page)));
 
     let details = ranking
         .ranking
@@ -66,7 +67,7 @@ pub(super) async fn rank(conversation: &Conversation<'_>, filter: &str) -> Resul
     let options = [("Done".to_owned(), None)].into_iter().chain(details);
     let ranked = relay.select("What next?", options).await.flatten().ok_or(Stop::Cancelled)?;
     let categories = Page::text_of(|page| ranked.write_categories(page));
-    relay.show_card(&format!("The match of {}", ranked.resume.label), &categories);
+    conversation.show_card(&format!("The match of {}", ranked.resume.label), &categories);
     Ok(())
 }
 
@@ -105,7 +106,11 @@ async fn candidates(
     filter: &str,
 ) -> Result<Scan, Stop> {
     require_consent(conversation).await?;
-    let scan = find::fitting(library, filter).await?;
+    let scan = conversation
+        .relay
+        .unless_stopped(find::fitting(library, filter))
+        .await
+        .ok_or(Stop::Cancelled)??;
     match (&scan.resumes[..], &scan.notices[..], filter) {
         ([_, ..], ..) => Ok(scan),
         ([], [notice, ..], _) => fail(notice.to_string()),

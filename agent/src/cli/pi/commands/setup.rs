@@ -53,7 +53,11 @@ pub(super) async fn setup(conversation: &Conversation<'_>, word: &str) -> Result
 pub(super) async fn library(conversation: &Conversation<'_>, word: &str) -> Result<(), Stop> {
     loop {
         let loaded = conversation.load_config()?;
-        let scan = loaded.library.scan().await?;
+        let scan = conversation
+            .relay
+            .unless_stopped(loaded.library.scan())
+            .await
+            .ok_or(Stop::Cancelled)??;
         conversation.relay.notify(Level::Info, &Page::text_of(|page| write_scan(&scan, page)));
         if word == "status" {
             return Ok(());

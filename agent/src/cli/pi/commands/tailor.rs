@@ -80,7 +80,7 @@ pub(super) async fn review(conversation: &Conversation<'_>, handle: &str) -> Res
         );
         page.warnings(&warnings);
     });
-    relay.show_card("Review of the proposed changes", &overview);
+    conversation.show_card("Review of the proposed changes", &overview);
     loop {
         let ids = choose_changes(conversation, &changes).await.ok_or(Stop::Cancelled)?;
         if ids.is_empty() {
@@ -145,7 +145,7 @@ pub(super) async fn save(conversation: &Conversation<'_>, handle: &str) -> Resul
         return fail("There is no such variant. Make one with /career-review.");
     };
     let folder = conversation.load_config()?.config.variants_folder.clone();
-    relay.show_card("Tailored resume (assisted, not verified)", &variant.text);
+    conversation.show_card("Tailored resume (assisted, not verified)", &variant.text);
     variant.layout_note.inspect(|note| relay.notify(Level::Warning, note));
     let Some(destination) = confirm_destination(conversation, &variant, folder).await? else {
         relay.notify(Level::Info, "Nothing was saved. /career-save offers this variant again.");
@@ -154,7 +154,7 @@ pub(super) async fn save(conversation: &Conversation<'_>, handle: &str) -> Resul
     let path = destination.path();
     blocking(move || variant.save(&destination)).await?;
     let note = "A model helped to write it, so read it before you send it.";
-    relay.show_card("Saved", &format!("{}\n{note}", path.display()));
+    conversation.show_card("Saved", &format!("{}\n{note}", path.display()));
     Ok(())
 }
 
