@@ -23,7 +23,7 @@ impl Error {
     }
 }
 
-/// A failure of the managed surface itself. Each message is fixed, and says what to do next.
+/// A failure of `career_run` itself. Each message is fixed, and says what to do next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Refusal {

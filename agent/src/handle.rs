@@ -6,7 +6,7 @@ use uuid::Uuid;
 const RESUME_DIGITS: usize = 16;
 const LONG_DIGITS: usize = 24;
 
-/// What an agent says in place of a document: a kind, a colon and hex digits.
+/// A short name that a model uses in place of a document: a kind, a colon and hex digits.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize)]
 pub struct Handle(String);
 
@@ -51,7 +51,7 @@ impl Handle {
         Self::new(kind, &Uuid::new_v4().simple().to_string()[..LONG_DIGITS])
     }
 
-    /// One handle for each of these resume ids: short, unless two would then be the same.
+    /// Makes a handle for each of these resume ids. It is short unless two would then be equal.
     pub(crate) fn of_resumes(ids: &[String]) -> impl Iterator<Item = Self> {
         let mut uses = HashMap::<_, usize>::new();
         for id in ids {

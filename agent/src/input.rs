@@ -1,4 +1,4 @@
-//! The documents that are sent to Core.
+//! An [`Input`] is an operation with the document that is sent to Core for it.
 
 use career_adapter::{Error, Operation, Request};
 use serde::Serialize;

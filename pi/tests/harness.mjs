@@ -50,7 +50,9 @@ async function startProvider(t) {
     const call = role === "user" && text.startsWith("{") && JSON.parse(text);
     const tool = { name: call.name, arguments: JSON.stringify(call.arguments) };
     const tool_calls = [{ index: 0, id: `call_${requests.length}`, type: "function", function: tool }];
-    const choice = call ? { delta: { tool_calls }, finish_reason: "tool_calls" } : { delta: { content: "Done." }, finish_reason: "stop" };
+    const choice = call
+      ? { delta: { tool_calls }, finish_reason: "tool_calls" }
+      : { delta: { content: "Done." }, finish_reason: "stop" };
     response.writeHead(200, { "content-type": "text/event-stream" });
     response.end(`data: ${JSON.stringify({ choices: [{ index: 0, ...choice }] })}\n\ndata: [DONE]\n\n`);
   });
@@ -89,7 +91,10 @@ export class Home {
     this.write(".pi/agent/settings.json", JSON.stringify({ defaultProvider: "mock", defaultModel: "mock" }));
     // RPC has no message for /tree, so this command stands in for it.
     const handler = "async (id, ctx) => void (await ctx.navigateTree(id))";
-    this.write(".pi/agent/extensions/go.js", `export default (pi) => pi.registerCommand("go", { handler: ${handler} });`);
+    this.write(
+      ".pi/agent/extensions/go.js",
+      `export default (pi) => pi.registerCommand("go", { handler: ${handler} });`,
+    );
     // This event comes after every extension has started.
     const ready = `pi.on("resources_discover", (_, ctx) => void ctx.ui.setStatus("test", "(ready)"))`;
     this.write(".pi/agent/extensions/ready.js", `export default (pi) => ${ready};`);
@@ -125,7 +130,10 @@ export class Home {
 
   /** The names of the tools that the model was last offered. */
   careerTools() {
-    return this.requests.at(-1).tools.map((tool) => tool.function.name).filter((name) => name.startsWith("career"));
+    return this.requests
+      .at(-1)
+      .tools.map((tool) => tool.function.name)
+      .filter((name) => name.startsWith("career"));
   }
 }
 
@@ -138,7 +146,11 @@ export class Rpc {
   #exit = new AbortController();
 
   constructor(home, args = []) {
-    this.child = spawn(PI, ["--mode", "rpc", ...args], { cwd: home.path, env: home.env, stdio: ["pipe", "pipe", "inherit"] });
+    this.child = spawn(PI, ["--mode", "rpc", ...args], {
+      cwd: home.path,
+      env: home.env,
+      stdio: ["pipe", "pipe", "inherit"],
+    });
     this.closed = once(this.child, "close").then(() => this.#exit.abort());
     home.running.push(() => this.quit());
     let partLine = "";

@@ -29,7 +29,10 @@ test("a new user gets from nothing to a saved file, and no command calls the mod
   await pi.command("/career-setup", "Choose the folder for variants", "~/to send", "Done");
   assert.match(await pi.command("/career-library status"), /Inès Varga/);
   assert.match(await pi.command("/career-application", "Yes", "Tidewater", "Engineer"), /Engineer at Tidewater/);
-  assert.match(await pi.command("/career-vacancy", "Paste", `${VACANCY}\u2028`), /Required skills +Python; SQL; Airflow/);
+  assert.match(
+    await pi.command("/career-vacancy", "Paste", `${VACANCY}\u2028`),
+    /Required skills +Python; SQL; Airflow/,
+  );
   assert.match(await pi.command("/career-analyze", "Show every check"), /Score +\d+[\s\S]*Summary section detected/);
   assert.match(await pi.command("/career-match", "Explain"), /Main gaps[\s\S]*Kafka[\s\S]*skills match: \d+/);
   assert.match(await pi.command("/career-workbench", "Propose a variant", ""), /Tailor my resume[\s\S]*nightly loads/);
@@ -77,7 +80,9 @@ test("the raw tools are off until asked for, and the contract has at most 400 to
   const pi = new Rpc(home, ["--no-session"]);
   assert.equal((await pi.run(CONTEXT)).consent, "not_required");
   assert.deepEqual(home.careerTools(), ["career_run"]);
-  const { name, description, parameters } = home.requests[0].tools.find((it) => it.function.name === "career_run").function;
+  const { name, description, parameters } = home.requests[0].tools.find(
+    (it) => it.function.name === "career_run",
+  ).function;
   const o200k = createRequire(process.env.PI)("js-tiktoken").getEncoding("o200k_base");
   const tokens = o200k.encode(JSON.stringify({ name, description, parameters }, null, 2)).length;
   t.diagnostic(`${tokens} tokens`);

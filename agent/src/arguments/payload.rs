@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Document, Format};
 
-/// For consent: the user's own answer.
+/// The payload of `consent`, which must be the user's own answer.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum ConsentAnswer {
@@ -15,7 +15,7 @@ pub(crate) enum ConsentAnswer {
     Decline,
 }
 
-/// For suggestion-review: up to 3.
+/// The payload of `suggestion-review`.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Suggestions {
@@ -25,18 +25,15 @@ pub(crate) struct Suggestions {
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Suggestion {
-    /// From one of the analysis's improvement_actions.
     basis_check_id: String,
     pub(crate) start_line: u32,
     pub(crate) end_line: u32,
-    /// Exactly those lines of the resume.
     pub(crate) source_target: String,
-    /// 1 or 2 verbatim quotes from the resume.
     pub(crate) source_evidence: Vec<String>,
     suggestion: String,
 }
 
-/// For replacement-review: up to 3, located and evidenced like suggestions.
+/// The payload of `replacement-review`.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Replacements {
@@ -54,7 +51,7 @@ pub(crate) struct Replacement {
     proposed_replacement: String,
 }
 
-/// For variant-review: up to 50.
+/// The payload of `variant-review`.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Changes {
@@ -67,12 +64,9 @@ pub(crate) struct ProposedChange {
     section: ResumeSection,
     pub(crate) start_line: u32,
     pub(crate) end_line: u32,
-    /// Exactly those lines of the resume.
     pub(crate) original_text: String,
     proposed_text: String,
-    /// 1 to 5 verbatim quotes from the resume.
     pub(crate) resume_evidence: Vec<String>,
-    /// 1 to 5 verbatim quotes from the vacancy.
     pub(crate) vacancy_evidence: Vec<String>,
 }
 
@@ -89,14 +83,14 @@ enum ResumeSection {
     Other,
 }
 
-/// For materialize: the retained changes that the user chose.
+/// The payload of `materialize`: the retained changes that the user chose.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Selection {
     pub(crate) selected_change_ids: Vec<String>,
 }
 
-/// For vacancy.
+/// The payload of `vacancy`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct VacancyText {
@@ -104,7 +98,7 @@ pub(crate) struct VacancyText {
 }
 
 impl VacancyText {
-    /// `None` for a path or an address, which Core would score as if it were the vacancy.
+    /// Refuses a path or an address, which Core would score as if it were the vacancy.
     pub(crate) fn document(self) -> Option<Document> {
         let text = self.text.trim();
         let is_one_word = !text.contains(char::is_whitespace);
@@ -115,26 +109,26 @@ impl VacancyText {
     }
 }
 
-/// For read.
+/// The payload of `read`.
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct ReadRequest {
     pub(crate) part: Option<usize>,
 }
 
-/// For save.
+/// The payload of `save`.
 #[derive(Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct SaveRequest {
     pub(crate) name: Option<String>,
 }
 
-/// For detail.
+/// The payload of `detail`.
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct DetailRequest {
     pub(crate) section: Section,
-    /// Only with the section changes: one id, such as change-0001.
+    /// The id of one item, such as `change-0001`. Only the section `changes` takes it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) item: Option<String>,
     /// Which part of a section that is too long for one reply, counted from 1.

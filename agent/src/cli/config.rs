@@ -137,7 +137,7 @@ impl Config {
             ConfigChange::Registry(mirror) => {
                 ensure!(
                     !mirror.as_ref().is_some_and(Mirror::has_login),
-                    "a mirror's login is never saved; leave it out of the URL, and put a token in {}",
+                    "a mirror's login is never saved; take it out of the URL, and set {}",
                     Mirror::TOKEN_VARIABLE
                 );
                 self.registry = mirror;

@@ -1,4 +1,4 @@
-//! The `career-agent` command line: one module a subcommand.
+//! The `career-agent` command line, with one module for each subcommand.
 //!
 //! Each but `serve` and `pi` returns a report, which is printed for people or as JSON.
 
@@ -98,8 +98,8 @@ impl Command {
     }
 }
 
-/// Children are in groups of their own and get no signal from the terminal. Dropping the work and
-/// then the runtime ends them.
+/// Runs `work` until it is done or a signal comes. Children are in groups of their own and get no
+/// signal from the terminal, so they are ended by dropping the work and then the runtime.
 fn until_interrupted(work: impl Future<Output = Result<()>>) -> Result<()> {
     let runtime = tokio::runtime::Builder::new_current_thread()
         // Left alone, the pool grows to a hundred threads over a few scans of a large library.

@@ -90,7 +90,7 @@ impl Page {
         self.row(&[&line]);
     }
 
-    /// A titled list after a blank line, or nothing if it is empty.
+    /// Adds a titled list after a blank line, or nothing if it is empty.
     pub(super) fn list(&mut self, title: &str, items: impl IntoIterator<Item = impl Display>) {
         for (index, item) in items.into_iter().enumerate() {
             if index == 0 {
@@ -112,7 +112,7 @@ impl Page {
         self.list("Passed over", notices);
     }
 
-    /// Each distinct warning of Core's, once.
+    /// Lists each distinct warning of Core's, once.
     pub(super) fn warnings<'a>(&mut self, warnings: impl IntoIterator<Item = &'a Box<RawValue>>) {
         #[derive(Deserialize)]
         struct Warning {
@@ -147,7 +147,8 @@ pub(super) fn words(variant: impl Serialize) -> String {
     json!(variant).as_str().unwrap_or_default().replace('_', " ")
 }
 
-/// Displays text with its control characters escaped. The escapes are JSON's, so a line of JSON keeps its meaning.
+/// Displays text with its control characters escaped, so that it cannot steer a terminal. The
+/// escapes are JSON's, so a line of JSON keeps its meaning.
 pub(super) struct Escaped<'a>(pub(super) &'a str);
 
 impl Display for Escaped<'_> {

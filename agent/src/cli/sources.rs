@@ -1,4 +1,4 @@
-//! From the options that several subcommands share to resumes, a vacancy and an application.
+//! Turns the options that several subcommands share into resumes, a vacancy and an application.
 
 use std::{
     env,

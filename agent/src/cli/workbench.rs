@@ -103,7 +103,7 @@ impl Prompt {
             serde_json::to_string(&Sources { resume_handle, resume, vacancy, application })?;
         let mut paragraphs = vec![task.request(), question, layout(resume.format), RULES, &sources];
         paragraphs.retain(|text| !text.is_empty());
-        // It is escaped here and not only when printed, so that the limit holds for what is printed.
+        // It is escaped before it is measured, so that the limit holds for what is printed.
         let prompt = escape_lines(&paragraphs.join("\n\n")) + "\n";
         ensure!(prompt.len() <= MAX_PROMPT_BYTES, "the prompt would pass {MAX_PROMPT_BYTES} bytes");
         Ok(Self { prompt })

@@ -20,7 +20,7 @@ pub(crate) struct Detail<'a> {
 pub(crate) struct Labels<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     authority: Option<Authority>,
-    /// Left out only where the section already holds them.
+    /// They are left out only where the section already holds them.
     #[serde(skip_serializing_if = "Option::is_none")]
     warnings: Option<&'a RawValue>,
 }
@@ -49,7 +49,7 @@ struct Evidence<'a> {
     evidence: Option<&'a RawValue>,
 }
 
-/// Where the sections are, in every kind of result.
+/// The members that hold the sections, under the names that each kind of result gives them.
 #[derive(Deserialize)]
 struct Members<'a> {
     authority: Option<Authority>,

@@ -1,4 +1,4 @@
-//! What is shown of Core's results.
+//! A [`Summary`] and a [`Detail`] are the views of a result of Core's.
 //!
 //! A result is kept as the text that Core wrote, and never as a tree, which would take several
 //! times the memory. Each view reads the members that it needs and steps over the rest.

@@ -15,7 +15,7 @@ impl<'a> Part<'a> {
     pub(super) const EMPTY: Self =
         Self { part: u32::MAX as usize, parts: u32::MAX as usize, text: "" };
 
-    /// Part number `part` of `text`, counted from 1, if each may take `room` bytes as a JSON string.
+    /// Gives this part of `text`, counted from 1. Each may take `room` bytes as a JSON string.
     pub(super) fn of(text: &'a str, room: usize, part: usize) -> Option<Self> {
         let pieces = split(text, room);
         Some(Self { part, parts: pieces.len(), text: pieces.get(part.checked_sub(1)?)? })

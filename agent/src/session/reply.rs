@@ -1,4 +1,4 @@
-//! What the model is shown.
+//! A [`Reply`] is the JSON that the model is shown.
 
 use std::{collections::BTreeMap, io::Cursor};
 
@@ -72,7 +72,7 @@ pub(super) enum Body<'a> {
         view: ContextView<'a>,
     },
     Stored {
-        /// One member, named for the kind of handle.
+        /// This has one member, which is named for the kind of handle.
         #[serde(flatten)]
         handle: BTreeMap<&'a str, &'a Handle>,
         #[serde(flatten)]
@@ -94,7 +94,7 @@ pub(super) enum Body<'a> {
     },
 }
 
-/// What `context` shows of the user's files. Never a path.
+/// What `context` shows of the user's files. It never holds a path.
 #[derive(Serialize)]
 #[serde(untagged)]
 pub(super) enum ContextView<'a> {

@@ -3,7 +3,7 @@
 use career_adapter::{Career, Operation, Standby};
 use tokio_util::task::AbortOnDropHandle;
 
-/// At most one waiting process. Dropping this ends it.
+/// Holds at most one waiting process. Dropping this ends it.
 #[derive(Default)]
 pub(super) struct StandbySlot {
     last_run: Option<Operation>,
@@ -14,7 +14,7 @@ pub(super) struct StandbySlot {
 pub(super) type Starting = AbortOnDropHandle<Option<Standby>>;
 
 impl StandbySlot {
-    /// Gets ready for what follows the operation that `ran`, or else `context`.
+    /// Starts a process for the call that is likely to follow `ran`, which is `None` for `context`.
     pub(super) fn prepare(&mut self, career: &Career, ran: Option<Operation>, has_vacancy: bool) {
         let next = likely_next(self.last_run.as_ref(), ran.as_ref(), has_vacancy);
         self.last_run = ran;
@@ -30,7 +30,8 @@ impl StandbySlot {
     }
 }
 
-/// The next step of the workflow that the skill teaches, unless the model is going down a list.
+/// Gives the next step of the skill's workflow. An operation that has just run twice is expected
+/// again, as when the model analyzes one resume after another.
 fn likely_next(
     before: Option<&Operation>,
     ran: Option<&Operation>,

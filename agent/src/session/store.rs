@@ -12,7 +12,7 @@ const MAX_BYTES: usize = 64 * 1024 * 1024;
 #[derive(Default)]
 pub(super) struct ResultStore(VecDeque<Arc<StoredResult>>);
 
-/// Boxes have no spare capacity, so the bytes that are counted are the bytes that are held.
+/// One result of Core's. Its boxes have no spare capacity, so they hold no more than is counted.
 pub(crate) struct StoredResult {
     pub(crate) handle: Handle,
     pub(super) operation: Operation,

@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::{mcp::Client, world::*};
+use crate::{fixture::*, mcp::Client};
 
 #[test_support::test]
 async fn consent_handles_and_the_vacancy_stay_in_their_own_chat() {
-    let world = World::honest();
-    let mut client = Client::connect(&world, &[]).await;
+    let fixture = Fixture::honest();
+    let mut client = Client::connect(&fixture, &[]).await;
     assert_eq!(client.run(consent("approve")).await.0["code"], "session_not_found");
     client.context().await;
     client.run(consent("approve")).await;
@@ -35,15 +35,15 @@ async fn consent_handles_and_the_vacancy_stay_in_their_own_chat() {
 
 #[test_support::test]
 async fn only_the_latest_32_chats_are_kept_and_only_one_has_a_waiting_core() {
-    let world = World::honest();
-    let mut client = Client::connect(&world, &["--transient"]).await;
+    let fixture = Fixture::honest();
+    let mut client = Client::connect(&fixture, &["--transient"]).await;
     let mut sessions = Vec::new();
     for _ in 0..33 {
         client.context().await;
         sessions.push(client.session.take());
     }
-    let is_alive = |it: &&_| world.stage.journal().is_alive(it);
-    until(|| world.operations().iter().filter(is_alive).count() == 1).await;
+    let is_alive = |it: &&_| fixture.stage.journal().is_alive(it);
+    until(|| fixture.operations().iter().filter(is_alive).count() == 1).await;
     for (session, is_gone) in sessions.into_iter().zip([true, false]) {
         client.session = session;
         let read = json!({"command": "read", "handle": "vacancy:current"});
@@ -61,8 +61,8 @@ enum Revision {
 struct AskingClient(Client, Revision);
 
 impl AskingClient {
-    async fn connect(world: &World, revision: Revision) -> Self {
-        let mut client = Client::start(world, &[]);
+    async fn connect(fixture: &Fixture, revision: Revision) -> Self {
+        let mut client = Client::start(fixture, &[]);
         if revision == Revision::WithServerRequests {
             client.initialize(json!({"elicitation": {}})).await;
         }
@@ -112,8 +112,8 @@ async fn where_the_client_can_ask_only_the_user_consents_or_saves() {
     let (decline, cancel) = (json!({"action": "decline"}), json!({"action": "cancel"}));
     let context = json!({"command": "context"});
     for revision in [Revision::WithServerRequests, Revision::Of2026] {
-        let world = World::honest();
-        let mut client = AskingClient::connect(&world, revision).await;
+        let fixture = Fixture::honest();
+        let mut client = AskingClient::connect(&fixture, revision).await;
         for unclear in [&cancel, &json!({"action": "accept"}), &json!({})] {
             let (_, reply) = client.run_answering(context.clone(), unclear).await;
             assert_eq!(
@@ -129,8 +129,10 @@ async fn where_the_client_can_ask_only_the_user_consents_or_saves() {
         let review = client.run(variant_review(&reply["resumes"][0]["handle"])).await;
         let variant = client.run(materialize(&review["review"], "change-0001")).await;
 
-        let (request, path) =
-            (save(&variant["variant"], "new"), world.resumes.path.join("variants").join("new.md"));
+        let (request, path) = (
+            save(&variant["variant"], "new"),
+            fixture.resumes.path.join("variants").join("new.md"),
+        );
         let (question, reply) = client.run_answering(request.clone(), &decline).await;
         assert!(question.contains(path.to_str().unwrap()) && !path.exists(), "{question}");
         assert_eq!(reply["code"], "save_declined");
@@ -141,18 +143,18 @@ async fn where_the_client_can_ask_only_the_user_consents_or_saves() {
 
 #[test_support::test]
 async fn a_client_that_cannot_ask_saves_only_in_a_folder_that_it_named() {
-    let world = World::honest();
+    let fixture = Fixture::honest();
     // A folder in the config file is only a preference.
-    world.program(&["setup", "--variants", "out"]).output().await.unwrap();
+    fixture.program(&["setup", "--variants", "out"]).output().await.unwrap();
     for (options, is_saved) in
         [(&["--transient"][..], false), (&["--transient", "--variants", "out"], true)]
     {
-        let mut client = Client::connect(&world, options).await;
+        let mut client = Client::connect(&fixture, options).await;
         let resume = client.context().await;
         let review = client.run(variant_review(&resume)).await.0;
         let variant = client.run(materialize(&review["review"], "change-0001")).await.0;
         let (reply, _) = client.run(save(&variant["variant"], "new")).await;
         assert_eq!(reply["code"] == "save_unavailable", !is_saved, "{reply}");
-        assert_eq!(world.home.path.join("out/new.md").exists(), is_saved);
+        assert_eq!(fixture.home.path.join("out/new.md").exists(), is_saved);
     }
 }

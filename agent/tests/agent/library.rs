@@ -1,6 +1,6 @@
 use career_agent::{Format, Library, VARIANT_MARK, mark_path};
 
-use crate::world::{Folder, RESUME};
+use crate::fixture::{Folder, RESUME};
 
 #[test_support::test]
 async fn text_reads_the_same_however_it_was_saved() {

@@ -2,6 +2,7 @@
 
 mod chats;
 mod commands;
+mod fixture;
 mod library;
 mod mcp;
 mod pdf;
@@ -13,7 +14,6 @@ mod resets;
 mod saving;
 mod serve;
 mod workflow;
-mod world;
 
 use std::process::ExitCode;
 

@@ -8,7 +8,7 @@ use tokio::{
     process::{Child, ChildStdout, Command},
 };
 
-use crate::world::World;
+use crate::fixture::Fixture;
 
 pub(crate) struct Client {
     pub(crate) server: Child,
@@ -29,14 +29,14 @@ impl Client {
         Self { server, lines, session: Value::Null }
     }
 
-    pub(crate) fn start(world: &World, options: &[&str]) -> Self {
-        let mut command = world.program(&["serve", "--vacancy", "vacancy.txt", "--library"]);
-        command.arg(&world.resumes.path).args(options);
+    pub(crate) fn start(fixture: &Fixture, options: &[&str]) -> Self {
+        let mut command = fixture.program(&["serve", "--vacancy", "vacancy.txt", "--library"]);
+        command.arg(&fixture.resumes.path).args(options);
         Self::spawn(command)
     }
 
-    pub(crate) async fn connect(world: &World, options: &[&str]) -> Self {
-        let mut client = Self::start(world, options);
+    pub(crate) async fn connect(fixture: &Fixture, options: &[&str]) -> Self {
+        let mut client = Self::start(fixture, options);
         client.initialize(json!({})).await;
         client
     }

@@ -1,7 +1,7 @@
 use career_agent::Library;
 use fake_career::{Action, Faults, Stream as Pipe};
 
-use crate::world::{Folder, World};
+use crate::fixture::{Fixture, Folder};
 
 /// A PDF with these operators on each page. `/Loop Do` draws a form that draws itself twice.
 fn pdf(pages: &[&str]) -> Vec<u8> {
@@ -88,9 +88,9 @@ async fn the_reader_is_bounded_in_time_and_output() {
         if fault == Action::Hang {
             tokio::time::pause();
         }
-        let world = World::new(Faults::on("*", [fault]));
-        let library = Library::default().pdf_reader(&world.core);
-        let read = library.resume(&world.resumes.write("cv.pdf", "")).await;
+        let fixture = Fixture::new(Faults::on("*", [fault]));
+        let library = Library::default().pdf_reader(&fixture.core);
+        let read = library.resume(&fixture.resumes.write("cv.pdf", "")).await;
         assert_eq!(read.unwrap_err().code(), code);
     }
 }

@@ -5,7 +5,7 @@ use std::fs;
 use fake_career::{Action, Faults};
 use serde_json::{Value, json};
 
-use crate::{mcp::Client, world::*};
+use crate::{fixture::*, mcp::Client};
 
 /// A relay that keeps what it is asked to show and to append.
 struct Relay {
@@ -16,17 +16,17 @@ struct Relay {
 }
 
 impl Relay {
-    async fn start(world: &World, mode: &str, entries: &[Value]) -> Self {
-        let mut pipes = Client::spawn(world.program(&["pi"]));
+    async fn start(fixture: &Fixture, mode: &str, entries: &[Value]) -> Self {
+        let mut pipes = Client::spawn(fixture.program(&["pi"]));
         pipes.send(json!({"type": "start", "id": "s", "mode": mode, "is_saved": true, "entries": entries})).await;
         assert_eq!(pipes.receive().await["type"], "started");
         Self { pipes, entries: entries.to_vec(), shown: String::new() }
     }
 
     /// A relay whose user has set up the library.
-    async fn set_up(world: &World) -> Self {
-        let mut relay = Self::start(world, "rpc", &[]).await;
-        let folder = format!("'{}'", world.resumes.path.display());
+    async fn set_up(fixture: &Fixture) -> Self {
+        let mut relay = Self::start(fixture, "rpc", &[]).await;
+        let folder = format!("'{}'", fixture.resumes.path.display());
         relay.command("career-setup", &["Add a resume folder", &folder, "Done"]).await;
         relay
     }
@@ -89,8 +89,8 @@ fn tool(arguments: Value) -> Value {
 
 #[test_support::test]
 async fn the_entries_of_the_first_format_restore_a_conversation() {
-    let world = World::honest();
-    let mut relay = Relay::set_up(&world).await;
+    let fixture = Fixture::honest();
+    let mut relay = Relay::set_up(&fixture).await;
     relay.command("career-application", &["Yes", "Tidewater", "Engineer"]).await;
     relay.command("career-application", &["Mark it as applied"]).await;
     relay.context(&[]).await;
@@ -106,7 +106,7 @@ async fn the_entries_of_the_first_format_restore_a_conversation() {
     assert_eq!(relay.entries, entries);
 
     entries.push(json!({"kind": "from a later version"}));
-    let mut resumed = Relay::start(&world, "rpc", &entries).await;
+    let mut resumed = Relay::start(&fixture, "rpc", &entries).await;
     let context = resumed.context(&[]).await;
     assert_eq!(
         (&context["vacancy"]["label"], &context["application"]),
@@ -115,7 +115,7 @@ async fn the_entries_of_the_first_format_restore_a_conversation() {
     assert_eq!(resumed.entries, entries);
 
     resumed.command("career-setup", &["Withdraw consent", "Done"]).await;
-    let mut resumed = Relay::start(&world, "rpc", &resumed.entries).await;
+    let mut resumed = Relay::start(&fixture, "rpc", &resumed.entries).await;
     assert_eq!(resumed.context(&[]).await["consent"], "declined");
     resumed.run(consent("approve"), &["Yes"]).await;
     let context = resumed.context(&[]).await;
@@ -128,8 +128,8 @@ async fn the_entries_of_the_first_format_restore_a_conversation() {
 
 #[test_support::test]
 async fn nothing_private_is_kept_without_the_users_yes() {
-    let world = World::honest();
-    let mut relay = Relay::set_up(&world).await;
+    let fixture = Fixture::honest();
+    let mut relay = Relay::set_up(&fixture).await;
     for command in ["career-analyze", "career-workbench", "career-vacancy", "career-application"] {
         assert!(!relay.command(command, &[""]).await.contains("Varga"));
     }
@@ -137,14 +137,14 @@ async fn nothing_private_is_kept_without_the_users_yes() {
     assert_eq!(relay.run(consent("approve"), &["No"]).await["consent"], "declined");
     assert!(relay.command("career-library status", &[]).await.contains("Inès Varga"));
     assert_eq!(relay.entries, [json!({"kind": "consent", "granted": false})]);
-    assert!(world.operations().is_empty());
+    assert!(fixture.operations().is_empty());
 }
 
 #[test_support::test]
 async fn the_commands_lead_from_a_vacancy_to_a_saved_file() {
-    let world = World::honest();
-    world.resumes.write("a\u{9b}2J.txt", "Baker");
-    let mut relay = Relay::set_up(&world).await;
+    let fixture = Fixture::honest();
+    fixture.resumes.write("a\u{9b}2J.txt", "Baker");
+    let mut relay = Relay::set_up(&fixture).await;
     assert!(relay.command("career-match", &[]).await.contains("There is no vacancy"));
     assert!(
         relay
@@ -183,31 +183,31 @@ async fn the_commands_lead_from_a_vacancy_to_a_saved_file() {
             .await
             .contains("Nothing was saved")
     );
-    assert!(!world.resumes.path.join("variants").exists());
+    assert!(!fixture.resumes.path.join("variants").exists());
 
     relay.command("career-setup", &["Choose the folder for variants", "out", "Done"]).await;
-    world.home.write("out/taken.pdf", "mine");
+    fixture.home.write("out/taken.pdf", "mine");
     let answers = ["Change the name", "taken", "Change the name", "mine", "Save"];
     assert!(relay.command("career-save", &answers).await.contains("has a file of this name"));
-    let saved = fs::read_to_string(world.home.path.join("out/mine.md")).unwrap();
+    let saved = fs::read_to_string(fixture.home.path.join("out/mine.md")).unwrap();
     assert_eq!(saved, RESUME.replace(OLD_LINE, NEW_LINE));
 }
 
 #[test_support::test]
 async fn a_long_list_is_shown_a_page_at_a_time() {
-    let world = World::honest();
+    let fixture = Fixture::honest();
     for number in 0..30 {
-        world.resumes.write(&format!("{number:02}.txt"), RESUME);
+        fixture.resumes.write(&format!("{number:02}.txt"), RESUME);
     }
-    let mut relay = Relay::set_up(&world).await;
+    let mut relay = Relay::set_up(&fixture).await;
     let answers = ["Yes", "More", "More", "25", "Done"];
     assert!(relay.command("career-analyze", &answers).await.contains("25.txt"));
 }
 
 #[test_support::test]
 async fn an_abort_closes_the_dialog_or_ends_the_core() {
-    let world = World::new(Faults::on("resume.analyze", [Action::ReadStdin, Action::Hang]));
-    let mut relay = Relay::set_up(&world).await;
+    let fixture = Fixture::new(Faults::on("resume.analyze", [Action::ReadStdin, Action::Hang]));
+    let mut relay = Relay::set_up(&fixture).await;
     let abort = json!({"type": "abort", "id": "a"});
     relay.pipes.send(json!({"type": "call", "id": "a", "call": tool(consent("approve"))})).await;
     let dialog = relay.pipes.receive().await["id"].take();
@@ -219,15 +219,15 @@ async fn an_abort_closes_the_dialog_or_ends_the_core() {
     let resume = relay.context(&["Yes"]).await["resumes"][0]["handle"].take();
 
     relay.pipes.send(json!({"type": "call", "id": "a", "call": tool(analyze(&resume))})).await;
-    world.until_core_waits().await;
+    fixture.until_core_waits().await;
     relay.pipes.send(abort).await;
-    world.until_core_is_gone().await;
+    fixture.until_core_is_gone().await;
 }
 
 #[test_support::test]
 async fn without_a_screen_a_command_fails_and_every_call_gets_a_reply() {
-    let world = World::honest();
-    let mut relay = Relay::start(&world, "print", &[]).await;
+    let fixture = Fixture::honest();
+    let mut relay = Relay::start(&fixture, "print", &[]).await;
     let command = |name, text| json!({"kind": "command", "name": name, "text": text});
     assert!(relay.call(command("career-save", ""), &[]).await["error"].is_string());
     assert!(relay.call(command("career-tools", "all"), &[]).await["error"].is_string());
@@ -253,9 +253,9 @@ async fn the_package_has_the_same_skill_and_version_as_the_crate() {
 
 #[test_support::test]
 async fn a_ranking_tells_apart_two_resumes_with_one_title() {
-    let world = World::honest();
-    world.resumes.write("short.md", RESUME);
-    let mut relay = Relay::set_up(&world).await;
+    let fixture = Fixture::honest();
+    fixture.resumes.write("short.md", RESUME);
+    let mut relay = Relay::set_up(&fixture).await;
     relay.command("career-vacancy", &["Yes", "Paste", VACANCY]).await;
     relay.command("career-match varga", &["Explain the score of Inès Varga (short.md)"]).await;
     assert_eq!(relay.entries.last().unwrap()["title"], "The match of Inès Varga (short.md)");
@@ -263,14 +263,14 @@ async fn a_ranking_tells_apart_two_resumes_with_one_title() {
 
 #[test_support::test]
 async fn a_command_keeps_no_card_after_consent_is_withdrawn() {
-    let world = World::new(Faults::on("resume.analyze", [Action::WaitFor("go".into())]));
-    let mut relay = Relay::set_up(&world).await;
+    let fixture = Fixture::new(Faults::on("resume.analyze", [Action::WaitFor("go".into())]));
+    let mut relay = Relay::set_up(&fixture).await;
     relay.run(consent("approve"), &["Yes"]).await;
     let command = json!({"kind": "command", "name": "career-analyze", "text": ""});
     relay.pipes.send(json!({"type": "call", "id": "a", "call": command})).await;
-    world.until_core_waits().await;
+    fixture.until_core_waits().await;
     relay.run(consent("decline"), &[]).await;
-    world.stage.journal().open_gate("go").unwrap();
+    fixture.stage.journal().open_gate("go").unwrap();
     loop {
         let message = relay.pipes.receive().await;
         assert_ne!(message["type"], "append_entry", "{message}");

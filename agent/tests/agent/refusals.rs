@@ -4,13 +4,13 @@ use career_agent::{Persistence, Settings};
 use fake_career::{Action, Bytes, Edit, Faults};
 use serde_json::json;
 
-use crate::world::*;
+use crate::fixture::*;
 
 #[test_support::test]
 async fn nothing_private_is_shown_before_consent_and_context() {
-    let world = World::honest();
-    let (_, resume) = world.ready().await;
-    let model = world.model(world.settings());
+    let fixture = Fixture::honest();
+    let (_, resume) = fixture.ready().await;
+    let model = fixture.model(fixture.settings());
     for (state, code) in
         [("consent_required", "consent_required"), ("declined", "consent_declined")]
     {
@@ -28,13 +28,13 @@ async fn nothing_private_is_shown_before_consent_and_context() {
     }
     model.ok(consent("approve")).await;
     assert_eq!(model.code(analyze(&resume)).await, "context_required");
-    assert!(world.operations().is_empty());
+    assert!(fixture.operations().is_empty());
 }
 
 #[test_support::test]
 async fn a_malformed_request_starts_nothing_and_is_not_repeated() {
-    let world = World::honest();
-    let (model, resume) = world.ready().await;
+    let fixture = Fixture::honest();
+    let (model, resume) = fixture.ready().await;
     let review = model.ok(variant_review(&resume)).await["review"].take();
     let with = |command, handle, payload| json!({"command": command, "handle": handle, "payload": payload});
     let mut extra_member = variant_review(&resume);
@@ -62,29 +62,29 @@ async fn a_malformed_request_starts_nothing_and_is_not_repeated() {
         assert_eq!(error["code"], "invalid_request", "{request}");
         assert!(!error.to_string().contains("CANARY"), "{error}");
     }
-    assert_eq!(world.operations().len(), 1);
+    assert_eq!(fixture.operations().len(), 1);
     model.ok(detail(&review, "summary")).await;
 }
 
 #[test_support::test]
 async fn a_handle_must_be_live_and_of_the_right_kind() {
-    let world = World::honest();
-    let (model, resume) = world.ready().await;
+    let fixture = Fixture::honest();
+    let (model, resume) = fixture.ready().await;
     let result = model.ok(analyze(&resume)).await["result"].take();
     let review = model.ok(variant_review(&resume)).await["review"].take();
     assert_eq!(model.code(analyze(&result)).await, "resume_not_found");
     assert_eq!(model.code(detail(&resume, "raw")).await, "result_not_found");
     assert_eq!(model.code(materialize(&result, "change-0001")).await, "review_not_found");
     assert_eq!(model.code(materialize(&review, "change-0002")).await, "selection_invalid");
-    std::fs::remove_file(world.resumes.path.join("cv.md")).unwrap();
+    std::fs::remove_file(fixture.resumes.path.join("cv.md")).unwrap();
     assert_eq!(model.code(analyze(&resume)).await, "resume_not_found");
 }
 
 #[test_support::test]
 async fn without_a_vacancy_nothing_is_matched() {
-    let world = World::honest();
+    let fixture = Fixture::honest();
     let persistence = Persistence::Transient;
-    let model = world.model(Settings { vacancy: None, persistence, ..world.settings() });
+    let model = fixture.model(Settings { vacancy: None, persistence, ..fixture.settings() });
     let resume = model.context().await;
     for command in ["match", "variant-review"] {
         assert_eq!(
@@ -96,9 +96,9 @@ async fn without_a_vacancy_nothing_is_matched() {
 
 #[test_support::test]
 async fn cores_own_refusal_is_passed_on() {
-    let world = World::honest();
-    let (model, resume) = world.ready().await;
-    world.resumes.write("cv.md", "x".repeat(2_001));
+    let fixture = Fixture::honest();
+    let (model, resume) = fixture.ready().await;
+    fixture.resumes.write("cv.md", "x".repeat(2_001));
     let error = model.error(analyze(&resume)).await;
     assert_eq!(error["schema_version"], "career.pi_error.v1");
     assert_eq!(error["career_error"]["code"], "source_line_too_long");
@@ -122,8 +122,8 @@ async fn a_failed_call_evicts_nothing() {
     for ((action, _), turn) in failures.iter().zip(17..) {
         faults = faults.and(&format!("resume.analyze#{turn}"), [action.clone()]);
     }
-    let world = World::new(faults);
-    let (model, resume) = world.ready().await;
+    let fixture = Fixture::new(faults);
+    let (model, resume) = fixture.ready().await;
     let oldest = model.ok(analyze(&resume)).await["result"].take();
     for _ in 1..16 {
         model.ok(analyze(&resume)).await;
@@ -140,9 +140,9 @@ async fn a_failed_call_evicts_nothing() {
 #[test_support::test]
 async fn a_reply_may_have_exactly_50000_bytes() {
     let raw_reply = async |result_bytes| {
-        let world =
-            World::new(Faults::on("resume.analyze", [Action::Edit(Edit::PadTo(result_bytes))]));
-        let (model, resume) = world.ready().await;
+        let fixture =
+            Fixture::new(Faults::on("resume.analyze", [Action::Edit(Edit::PadTo(result_bytes))]));
+        let (model, resume) = fixture.ready().await;
         model.0.run(detail(&model.ok(analyze(&resume)).await["result"], "raw")).await
     };
     let framing = raw_reply(40_000).await.unwrap().len() - 40_000;

@@ -6,26 +6,26 @@ use fake_career::{Action, Faults};
 use serde_json::{Value, json};
 use tokio::io::AsyncWriteExt;
 
-use crate::{mcp::*, world::*};
+use crate::{fixture::*, mcp::*};
 
 /// A client whose request 2 is running in a Core that ignores the polite stop.
-async fn with_hung_call() -> (World, Client, Value) {
+async fn with_hung_call() -> (Fixture, Client, Value) {
     let hang = [Action::ReadStdin, Action::IgnoreSigterm, Action::Hang];
-    let world = World::new(Faults::on("resume.analyze#1", hang));
-    let mut client = Client::connect(&world, &["--transient"]).await;
+    let fixture = Fixture::new(Faults::on("resume.analyze#1", hang));
+    let mut client = Client::connect(&fixture, &["--transient"]).await;
     let resume = client.context().await;
     let params = client.career_run(analyze(&resume));
     client.send(json!({"id": 2, "method": "tools/call", "params": params})).await;
-    world.until_core_waits().await;
-    (world, client, resume)
+    fixture.until_core_waits().await;
+    (fixture, client, resume)
 }
 
 #[test_support::test]
 async fn raw_tools_are_offered_only_when_asked_for() {
-    let world = World::honest();
+    let fixture = Fixture::honest();
     let all = ["career_run", "career_core_discover", "career_core_resume", "career_core_job"];
     for (options, offered) in [(&[][..], &all[..1]), (&["--tools", "raw"], &all)] {
-        let mut client = Client::connect(&world, options).await;
+        let mut client = Client::connect(&fixture, options).await;
         let tools = client.request("tools/list", json!({})).await["result"]["tools"].take();
         let names: Vec<_> = tools.as_array().unwrap().iter().map(|tool| &tool["name"]).collect();
         assert_eq!(names, offered);
@@ -39,8 +39,8 @@ async fn raw_tools_are_offered_only_when_asked_for() {
 
 #[test_support::test]
 async fn replies_and_errors_are_json_text() {
-    let world = World::honest();
-    let mut client = Client::connect(&world, &[]).await;
+    let fixture = Fixture::honest();
+    let mut client = Client::connect(&fixture, &[]).await;
     client.context().await;
     let (error, is_error) = client.run(json!({"command": "analyze"})).await;
     assert_eq!((&error["code"], is_error), (&json!("consent_required"), true));
@@ -52,8 +52,8 @@ async fn replies_and_errors_are_json_text() {
 
 #[test_support::test]
 async fn a_request_that_cannot_be_read_gets_a_reply() {
-    let world = World::honest();
-    let mut client = Client::connect(&world, &[]).await;
+    let fixture = Fixture::honest();
+    let mut client = Client::connect(&fixture, &[]).await;
     let deep = "[".repeat(200) + &"]".repeat(200);
     let long = format!("\"{}\"", "x".repeat(16 << 20));
     for payload in [r#""\ud83d""#, "1e999", &deep, &long] {
@@ -71,8 +71,8 @@ async fn a_request_that_cannot_be_read_gets_a_reply() {
 #[cfg(target_os = "linux")]
 #[test_support::test]
 async fn a_reply_that_cannot_be_written_is_a_failure() {
-    let world = World::honest();
-    let mut command = world.program(&["serve"]);
+    let fixture = Fixture::honest();
+    let mut command = fixture.program(&["serve"]);
     command.stdin(Stdio::piped()).stdout(std::fs::File::create("/dev/full").unwrap());
     let mut server = command.stderr(Stdio::piped()).spawn().unwrap();
     let mut still_open = server.stdin.take().unwrap();
@@ -84,21 +84,21 @@ async fn a_reply_that_cannot_be_written_is_a_failure() {
 
 #[test_support::test]
 async fn a_cancelled_request_ends_its_core() {
-    let (world, mut client, resume) = with_hung_call().await;
+    let (fixture, mut client, resume) = with_hung_call().await;
     client.send(json!({"method": "notifications/cancelled", "params": {"requestId": 2}})).await;
-    world.until_core_is_gone().await;
+    fixture.until_core_is_gone().await;
     assert_eq!(client.run(analyze(&resume)).await.0["command"], "analyze");
 }
 
 #[test_support::test]
 async fn the_end_of_the_connection_ends_the_waiting_core() {
     // It would outlive the end of its stdin, so only a kill explains its going.
-    let world = World::new(Faults::on("resume.analyze", [Action::Hang]));
-    let mut client = Client::connect(&world, &["--transient"]).await;
+    let fixture = Fixture::new(Faults::on("resume.analyze", [Action::Hang]));
+    let mut client = Client::connect(&fixture, &["--transient"]).await;
     client.context().await;
-    world.until_core_waits().await;
+    fixture.until_core_waits().await;
     assert!(client.server.wait().await.unwrap().success());
-    world.until_core_is_gone().await;
+    fixture.until_core_is_gone().await;
 }
 
 #[cfg(unix)]
@@ -106,12 +106,12 @@ async fn the_end_of_the_connection_ends_the_waiting_core() {
 async fn sigterm_ends_a_running_core() {
     use rustix::process::{Pid, Signal, kill_process};
 
-    let (world, mut client, _) = with_hung_call().await;
+    let (fixture, mut client, _) = with_hung_call().await;
     let _still_open = client.server.stdin.take();
     let server = Pid::from_raw(client.server.id().unwrap().cast_signed()).unwrap();
     kill_process(server, Signal::TERM).unwrap();
     assert_eq!(client.server.wait().await.unwrap().code(), Some(1));
-    world.until_core_is_gone().await;
+    fixture.until_core_is_gone().await;
 }
 
 #[cfg(target_os = "linux")]
@@ -119,8 +119,8 @@ async fn sigterm_ends_a_running_core() {
 async fn a_lack_of_descriptors_is_not_blamed_on_the_resume() {
     use rustix::process::{Pid, Resource, Rlimit, getrlimit, prlimit};
 
-    let world = World::honest();
-    let mut client = Client::connect(&world, &["--transient"]).await;
+    let fixture = Fixture::honest();
+    let mut client = Client::connect(&fixture, &["--transient"]).await;
     let resume = client.context().await;
     let server = Pid::from_raw(client.server.id().unwrap().cast_signed());
     let usual = getrlimit(Resource::Nofile);
@@ -140,8 +140,8 @@ async fn two_results_of_32_mib_hold_under_80_mib() {
     let (head, tail) = (Box::new(r#"{"padding":""#.into()), Box::new(r#"","#.into()));
     let padding = Bytes::Filled { head, fill: "x".into(), tail, bytes: (32 << 20) - 50_000 };
     let grow = [Edit::Replace("{".into(), padding), Edit::PadTo(32 << 20)].map(Action::Edit);
-    let world = World::new(Faults::on("resume.analyze", grow));
-    let mut client = Client::connect(&world, &["--transient"]).await;
+    let fixture = Fixture::new(Faults::on("resume.analyze", grow));
+    let mut client = Client::connect(&fixture, &["--transient"]).await;
     let resume = client.context().await;
     let first = client.run(analyze(&resume)).await.0["result"].take();
     client.run(analyze(&resume)).await;
@@ -160,8 +160,8 @@ async fn two_results_of_32_mib_hold_under_80_mib() {
 
 #[test_support::test]
 async fn the_server_sends_instructions_and_progress_while_core_is_being_found() {
-    let world = World::new(Faults::on("core.operations", [Action::WaitFor("go".into())]));
-    let mut client = Client::start(&world, &[]);
+    let fixture = Fixture::new(Faults::on("core.operations", [Action::WaitFor("go".into())]));
+    let mut client = Client::start(&fixture, &[]);
     let instructions = client.initialize(json!({})).await["instructions"].take();
     // Some hosts cut them at 2 KiB.
     assert!((1..2048).contains(&instructions.as_str().unwrap().len()));
@@ -175,26 +175,26 @@ async fn the_server_sends_instructions_and_progress_while_core_is_being_found() 
             (&json!("p"), &json!(count))
         );
     }
-    world.stage.journal().open_gate("go").unwrap();
+    fixture.stage.journal().open_gate("go").unwrap();
     assert_eq!(client.response().await["result"]["isError"], false);
 }
 
 #[test_support::test]
 async fn a_running_server_follows_the_config_file() {
-    let world = World::honest();
-    let mut client = Client::spawn(world.program(&["serve"]));
+    let fixture = Fixture::honest();
+    let mut client = Client::spawn(fixture.program(&["serve"]));
     client.initialize(json!({})).await;
     client.context().await;
     client.run(consent("approve")).await;
     assert!(client.context().await.is_null());
-    let folder = world.resumes.path.to_str().unwrap();
-    world.program(&["setup", folder]).output().await.unwrap();
+    let folder = fixture.resumes.path.to_str().unwrap();
+    fixture.program(&["setup", folder]).output().await.unwrap();
     let resume = client.context().await;
     assert_eq!(client.run(analyze(&resume)).await.0["command"], "analyze");
 
-    world.program(&["setup", "--remove", folder]).output().await.unwrap();
+    fixture.program(&["setup", "--remove", folder]).output().await.unwrap();
     assert_eq!(client.run(analyze(&resume)).await.0["code"], "context_required");
-    world.home.write("config.json", "{");
+    fixture.home.write("config.json", "{");
     assert_eq!(client.run(json!({"command": "context"})).await.0["code"], "config_invalid");
     assert_eq!(client.run(consent("decline")).await.0["consent"], "declined");
 }

@@ -5,13 +5,13 @@ use career_agent::{Application, Persistence, Settings, Tool};
 use fake_career::{Action, Edit, Faults};
 use serde_json::{Value, json};
 
-use crate::world::*;
+use crate::fixture::*;
 
 #[test_support::test]
 async fn a_resume_goes_from_consent_to_a_variant() {
-    let world = World::honest();
+    let fixture = Fixture::honest();
     let application = Application::new(Some("Tidewater"), None);
-    let model = world.model(Settings { application, ..world.settings() });
+    let model = fixture.model(Settings { application, ..fixture.settings() });
     assert_eq!(model.ok(consent("approve")).await["consent"], "approved");
 
     let context = model.ok(json!({"command": "context"})).await;
@@ -42,15 +42,15 @@ async fn a_resume_goes_from_consent_to_a_variant() {
     let document = model.ok(detail(&variant["variant"], "document")).await;
     assert_eq!(document["value"], RESUME.replace(OLD_LINE, NEW_LINE));
 
-    let processes = world.stage.journal().processes().unwrap();
+    let processes = fixture.stage.journal().processes().unwrap();
     let catalogs = processes.iter().filter(|it| it.operation() == Some(&Operation::CoreOperations));
-    assert_eq!((catalogs.count(), world.operations().len()), (1, 4));
+    assert_eq!((catalogs.count(), fixture.operations().len()), (1, 4));
 }
 
 #[test_support::test]
 async fn suggestions_and_replacements_are_reviewed_whole() {
-    let world = World::honest();
-    let (model, resume) = world.ready().await;
+    let fixture = Fixture::honest();
+    let (model, resume) = fixture.ready().await;
     let check = &model.ok(analyze(&resume)).await["improvement_actions"][0]["basis_check_id"];
     for (kind, text) in [("suggestion", "suggestion"), ("replacement", "proposed_replacement")] {
         let item = |target: &str| {
@@ -80,8 +80,8 @@ async fn suggestions_and_replacements_are_reviewed_whole() {
 #[test_support::test]
 async fn every_section_keeps_the_warnings_and_the_label() {
     let warning = Edit::Set("/warnings/-".into(), r#"{"code":"one_more"}"#.into());
-    let world = World::new(Faults::on("resume.variant.review", [Action::Edit(warning)]));
-    let (model, resume) = world.ready().await;
+    let fixture = Fixture::new(Faults::on("resume.variant.review", [Action::Edit(warning)]));
+    let (model, resume) = fixture.ready().await;
     let review = model.ok(variant_review(&resume)).await;
     let warnings = review["warnings"].to_string();
     assert!(warnings.contains("one_more"));
@@ -96,8 +96,8 @@ async fn every_section_keeps_the_warnings_and_the_label() {
 async fn raw_detail_is_cores_own_bytes() {
     let odd = r#"{"z":12345678901234567890123, "z":1e999,"1":"\ud800\u00e9","#;
     let edit = Edit::Replace("{".into(), odd.into());
-    let world = World::new(Faults::on("resume.analyze", [Action::Edit(edit)]));
-    let (model, resume) = world.ready().await;
+    let fixture = Fixture::new(Faults::on("resume.analyze", [Action::Edit(edit)]));
+    let (model, resume) = fixture.ready().await;
     let result = model.ok(analyze(&resume)).await["result"].take();
     let reply = model.0.run(detail(&result, "raw")).await.unwrap();
     assert!(reply.contains(&format!(r#""value":{odd}"#)), "{reply}");
@@ -105,10 +105,10 @@ async fn raw_detail_is_cores_own_bytes() {
 
 #[test_support::test]
 async fn a_variant_is_made_from_the_resume_as_it_was_reviewed() {
-    let world = World::honest();
-    let (model, resume) = world.ready().await;
+    let fixture = Fixture::honest();
+    let (model, resume) = fixture.ready().await;
     let review = model.ok(variant_review(&resume)).await["review"].take();
-    world.resumes.write("cv.md", "Someone else");
+    fixture.resumes.write("cv.md", "Someone else");
     let variant = model.ok(materialize(&review, "change-0001")).await["variant"].take();
     let document = model.ok(detail(&variant, "document")).await;
     assert_eq!(document["value"], RESUME.replace(OLD_LINE, NEW_LINE));
@@ -118,12 +118,12 @@ async fn a_variant_is_made_from_the_resume_as_it_was_reviewed() {
 
 #[test_support::test]
 async fn context_fits_whatever_the_labels() {
-    for (character, listed) in [("x", 100), ("\"", 100), ("🦀", 44)] {
-        let world = World::honest();
+    for (character, listed) in [("x", 100), ("\"", 100), ("𠮷", 44)] {
+        let fixture = Fixture::honest();
         for file in 0..120 {
-            world.resumes.write(&format!("{file:03}.md"), format!("# {}", character.repeat(200)));
+            fixture.resumes.write(&format!("{file:03}.md"), format!("# {}", character.repeat(200)));
         }
-        let context = world.ready().await.0.ok(json!({"command": "context"})).await;
+        let context = fixture.ready().await.0.ok(json!({"command": "context"})).await;
         assert_eq!(context["resumes"].as_array().unwrap().len(), listed);
         assert_eq!(context["resumes_omitted"], 121 - listed);
     }
@@ -131,21 +131,21 @@ async fn context_fits_whatever_the_labels() {
 
 #[test_support::test]
 async fn the_likely_next_call_is_started_ahead() {
-    let world = World::honest();
+    let fixture = Fixture::honest();
     let persistence = Persistence::Transient;
-    let model = world.model(Settings { persistence, start_ahead: true, ..world.settings() });
+    let model = fixture.model(Settings { persistence, start_ahead: true, ..fixture.settings() });
     let resume = model.context().await;
-    until(|| world.operations().len() == 1).await;
+    until(|| fixture.operations().len() == 1).await;
     model.ok(analyze(&resume)).await;
-    until(|| world.operations().len() == 2).await;
+    until(|| fixture.operations().len() == 2).await;
     // `match` was expected. Its process must be ended without a document.
     model.ok(variant_review(&resume)).await;
-    until(|| world.operations().len() == 4).await;
+    until(|| fixture.operations().len() == 4).await;
     model.0.reset();
-    world.until_core_is_gone().await;
+    fixture.until_core_is_gone().await;
 
-    let operations = world.operations();
-    let fed = |it| !world.stage.journal().stdin(it).is_empty();
+    let operations = fixture.operations();
+    let fed = |it| !fixture.stage.journal().stdin(it).is_empty();
     let seen: Vec<_> =
         operations.iter().map(|it| (it.operation().unwrap().id(), fed(it))).collect();
     let expected = [
@@ -159,8 +159,8 @@ async fn the_likely_next_call_is_started_ahead() {
 
 #[test_support::test]
 async fn raw_tools_pass_documents_through_under_the_raw_limits() {
-    let world = World::new(Faults::on("resume.analyze", [Action::Edit(Edit::PadTo(50_001))]));
-    let session = world.model(world.settings()).0;
+    let fixture = Fixture::new(Faults::on("resume.analyze", [Action::Edit(Edit::PadTo(50_001))]));
+    let session = fixture.model(fixture.settings()).0;
     let call = async |tool, arguments| -> Value {
         let answer = session.call(tool, arguments).await;
         serde_json::from_str(&answer.unwrap_or_else(|error| error.to_json())).unwrap()
@@ -190,8 +190,8 @@ async fn raw_tools_pass_documents_through_under_the_raw_limits() {
 
 #[test_support::test]
 async fn a_model_sets_and_reads_the_vacancy_and_reads_a_resume() {
-    let world = World::honest();
-    let (model, resume) = world.ready().await;
+    let fixture = Fixture::honest();
+    let (model, resume) = fixture.ready().await;
     let read = async |handle: &Value| model.ok(json!({"command": "read", "handle": handle})).await;
     let lines = read(&resume).await["text"].take();
     assert!(lines.as_str().unwrap().starts_with("1|Inès Varga\n2|"));
@@ -203,7 +203,7 @@ async fn a_model_sets_and_reads_the_vacancy_and_reads_a_resume() {
     // The review quotes the first vacancy, which is gone.
     assert_eq!(model.ok(variant_review(&resume)).await["retained_change_count"], 0);
 
-    let file = world.home.path.join("vacancy.txt");
+    let file = fixture.home.path.join("vacancy.txt");
     for text in [file.to_str().unwrap(), "vacancy.txt", "https://jobs.example/1", " "] {
         assert_eq!(model.code(vacancy(text)).await, "invalid_request", "{text}");
     }
@@ -216,8 +216,8 @@ async fn a_model_sets_and_reads_the_vacancy_and_reads_a_resume() {
 
 #[test_support::test]
 async fn a_discarded_change_says_which_line_or_quote_was_wrong() {
-    let world = World::honest();
-    let (model, resume) = world.ready().await;
+    let fixture = Fixture::honest();
+    let (model, resume) = fixture.ready().await;
     for (member, value, reason) in [
         ("end_line", json!(12), "original_text is lines 11 to 11, not 11 to 12."),
         ("original_text", json!("nightly loads"), &format!("Line 11 is: {OLD_LINE}")),
@@ -237,10 +237,10 @@ async fn a_discarded_change_says_which_line_or_quote_was_wrong() {
 
 #[test_support::test]
 async fn a_long_text_comes_in_parts_with_nothing_left_out() {
-    let world = World::honest();
-    let (model, resume) = world.ready().await;
+    let fixture = Fixture::honest();
+    let (model, resume) = fixture.ready().await;
     let text = format!("{RESUME}{}", format!("{}\n", "🦀\"é".repeat(50)).repeat(300));
-    world.resumes.write("cv.md", &text);
+    fixture.resumes.write("cv.md", &text);
     let joined = async |mut request: Value| {
         let mut text = String::new();
         for part in 1.. {

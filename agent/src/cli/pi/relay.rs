@@ -50,7 +50,7 @@ impl Relay {
         self.send(&Outgoing::SetEditorText { text: escape_lines(text) });
     }
 
-    /// The value of the option that the user chose. Like the other dialogs, `None` if they closed it.
+    /// Gives the value of the chosen option. Every dialog gives `None` if the user closes it.
     pub(super) async fn select<T>(
         &self,
         title: &str,

@@ -1,4 +1,4 @@
-//! `/career-application` and `/career-vacancy`: what the user is applying for.
+//! `/career-application` and `/career-vacancy`, which record what the user is applying for.
 
 use super::common::{Stop, ask_path, fail, require_consent};
 use crate::{

@@ -149,7 +149,8 @@ async fn ask_change(
             relay.select("Which release of Career Core?", options).await.map(ConfigChange::Release)
         }
         Action::Mirror => {
-            let title = "What is the mirror's URL? Leave it empty for none. A token goes in CAREER_REGISTRY_TOKEN.";
+            let title = "What is the mirror's URL? Leave it empty for none. \
+                         A token goes in CAREER_REGISTRY_TOKEN.";
             let url = relay.input(title).await.ok_or(Stop::Cancelled)?;
             Some(ConfigChange::Registry((!url.is_empty()).then(|| url.parse()).transpose()?))
         }

@@ -1,4 +1,4 @@
-//! `/career-review` and `/career-save`: from the model's proposed changes to a file.
+//! `/career-review` and `/career-save`, which turn the model's proposed changes into a file.
 
 use std::{path::PathBuf, sync::Arc};
 

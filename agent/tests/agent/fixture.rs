@@ -55,7 +55,7 @@ impl Folder {
 }
 
 /// A fake Core, and a library of one resume.
-pub(crate) struct World {
+pub(crate) struct Fixture {
     pub(crate) stage: Stage,
     pub(crate) core: PathBuf,
     pub(crate) resumes: Folder,
@@ -63,7 +63,7 @@ pub(crate) struct World {
     pub(crate) home: Folder,
 }
 
-impl World {
+impl Fixture {
     pub(crate) fn new(faults: Faults) -> Self {
         let (stage, resumes, home) = (Stage::new().unwrap(), Folder::new(), Folder::new());
         resumes.write("cv.md", RESUME);
