@@ -85,7 +85,7 @@ pub enum Refusal {
     #[error("The folder has a file of this name, with this or another extension. Choose another.")]
     SaveNameTaken,
     /// The system refused.
-    #[error("The variant could not be saved: {0}. Choose another folder.")]
+    #[error("The variant could not be saved: {0}. Another folder may work.")]
     SaveFailed(io::ErrorKind),
     /// The host's config file cannot be used now.
     #[error("The settings cannot be read. Ask the user to run `career-agent setup` to see why.")]

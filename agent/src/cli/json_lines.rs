@@ -23,6 +23,8 @@ const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 pub(super) struct Unreadable {
     pub(super) id: Option<Value>,
     pub(super) method: Option<IgnoredAny>,
+    #[serde(alias = "error")]
+    pub(super) result: Option<IgnoredAny>,
 }
 
 impl Unreadable {

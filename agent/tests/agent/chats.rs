@@ -158,3 +158,21 @@ async fn a_client_that_cannot_ask_saves_only_in_a_folder_that_it_named() {
         assert_eq!(fixture.home.path.join("out/new.md").exists(), is_saved);
     }
 }
+
+#[test_support::test]
+async fn a_cancelled_call_closes_its_form_and_an_unreadable_answer_approves_nothing() {
+    let fixture = Fixture::honest();
+    let mut client = AskingClient::connect(&fixture, Revision::WithServerRequests).await.0;
+    let params = client.career_run(json!({"command": "context"}));
+    client.send(json!({"id": 2, "method": "tools/call", "params": params})).await;
+    let form = client.receive().await["id"].take();
+    client.send(json!({"method": "notifications/cancelled", "params": {"requestId": 2}})).await;
+    while client.receive().await["params"]["requestId"] != form {}
+
+    client.send(json!({"id": 1, "method": "tools/call", "params": params})).await;
+    let form = client.receive().await["id"].take();
+    let result = r#"{"action":"accept","content":{"agree":true,"other":1e999}}"#;
+    client.send_line(&format!(r#"{{"jsonrpc":"2.0","id":{form},"result":{result}}}"#)).await;
+    let response = client.response().await;
+    assert_eq!(client.reply_in(&response)["consent"], "consent_required");
+}

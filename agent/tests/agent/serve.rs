@@ -198,3 +198,14 @@ async fn a_running_server_follows_the_config_file() {
     assert_eq!(client.run(json!({"command": "context"})).await.0["code"], "config_invalid");
     assert_eq!(client.run(consent("decline")).await.0["consent"], "declined");
 }
+
+#[test_support::test]
+async fn a_bad_request_gets_its_reply_even_if_it_is_the_only_line() {
+    let fixture = Fixture::honest();
+    for line in [r#"{"jsonrpc":"2.0","id":1}"#, r#"{"id":1,"method":"ping","params":1e999}"#] {
+        let mut client = Client::start(&fixture, &[]);
+        client.send_line(line).await;
+        drop(client.server.stdin.take());
+        assert_eq!(client.response().await["error"]["code"], -32600);
+    }
+}

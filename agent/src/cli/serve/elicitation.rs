@@ -9,11 +9,11 @@ use rmcp::{
         ElicitRequest, ElicitRequestParams, ElicitResult, ElicitationAction, ElicitationSchema,
         InputRequest, InputRequiredResult, InputResponses, ServerRequest,
     },
-    service::RequestContext,
+    service::{PeerRequestOptions, RequestContext},
 };
 use serde_json::Value;
 
-use crate::{Question, UserAnswer};
+use crate::{Question, UserAnswer, cli::output::escape_lines};
 
 /// The name of the form, and of its one field.
 const FIELD: &str = "agree";
@@ -40,8 +40,18 @@ impl Support {
 }
 
 pub(super) async fn ask(context: &RequestContext<RoleServer>, question: &Question) -> UserAnswer {
-    let result = context.peer.send_request(ServerRequest::ElicitRequest(form(question))).await;
-    answer(result.ok().and_then(|result| serde_json::to_value(result).ok()))
+    let (peer, cancelled) = (context.peer.clone(), context.ct.clone());
+    let request = ServerRequest::ElicitRequest(form(question));
+    // A task asks, so that it can still close the form when the call is cancelled and dropped.
+    let asking = tokio::spawn(async move {
+        let options = PeerRequestOptions::no_options();
+        let mut sent = peer.send_cancellable_request(request, options).await.ok()?;
+        let Some(result) = cancelled.run_until_cancelled(&mut sent.rx).await else {
+            return sent.cancel(None).await.ok().and(None);
+        };
+        serde_json::to_value(result.ok()?.ok()?).ok()
+    });
+    answer(asking.await.ok().flatten())
 }
 
 pub(super) fn input_required(form: ElicitRequest, key: String) -> InputRequiredResult {
@@ -60,7 +70,7 @@ pub(super) fn form(question: &Question) -> ElicitRequest {
     let schema = ElicitationSchema::builder().required_bool_with(FIELD, |it| it.title("I agree"));
     ElicitRequest::new(ElicitRequestParams::FormElicitationParams {
         meta: None,
-        message: crate::cli::output::escape_lines(&question.text()),
+        message: escape_lines(&question.text()),
         requested_schema: schema.build_unchecked(),
     })
 }

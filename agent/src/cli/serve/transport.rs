@@ -6,6 +6,7 @@ use rmcp::{
     transport::Transport,
 };
 use tokio::sync::{Mutex, mpsc};
+use tokio_util::task::TaskTracker;
 
 use crate::{
     cli::json_lines::{self, Unreadable},
@@ -21,11 +22,18 @@ pub(super) struct StdioTransport {
     /// Keeps messages in order, and lets a client that has stopped reading hold up only one thread.
     write_lock: Arc<Mutex<()>>,
     failed_writes: mpsc::UnboundedSender<io::Error>,
+    /// Tasks send the replies to unreadable lines, because rmcp may drop `receive` at any await.
+    refusals: TaskTracker,
 }
 
 impl StdioTransport {
     pub(super) fn new(failed_writes: mpsc::UnboundedSender<io::Error>) -> io::Result<Self> {
-        Ok(Self { input: json_lines::from_stdin()?, write_lock: Arc::default(), failed_writes })
+        Ok(Self {
+            input: json_lines::from_stdin()?,
+            write_lock: Arc::default(),
+            failed_writes,
+            refusals: TaskTracker::new(),
+        })
     }
 }
 
@@ -49,20 +57,25 @@ impl Transport<RoleServer> for StdioTransport {
 
     async fn receive(&mut self) -> Option<ClientJsonRpcMessage> {
         loop {
-            let Unreadable { id, method } = match self.input.recv().await? {
-                Ok(message) => return Some(message),
-                Err(unreadable) => unreadable,
-            };
-            let error = ErrorData::invalid_request(Unreadable::MESSAGE, None);
-            match (id.map(|id| serde_json::from_value::<RequestId>(id).ok()), method) {
-                // A notification must get no reply.
-                (None, Some(_)) => {}
-                // It answers a request of the server's, which would otherwise wait for ever.
-                (Some(id), None) => return Some(ClientJsonRpcMessage::error(error, id)),
-                // A task sends the reply, because rmcp may drop this future at any await.
-                (id, _) => {
-                    tokio::spawn(self.send(ServerJsonRpcMessage::error(error, id.flatten())));
+            let Unreadable { id, method, result } = match self.input.recv().await {
+                Some(Ok(message)) => return Some(message),
+                Some(Err(unreadable)) => unreadable,
+                None => {
+                    self.refusals.close();
+                    self.refusals.wait().await;
+                    return None;
                 }
+            };
+            let is_notification = id.is_none() && method.is_some();
+            let id = id.and_then(|id| serde_json::from_value::<RequestId>(id).ok());
+            let error = ErrorData::invalid_request(Unreadable::MESSAGE, None);
+            if result.is_some() && method.is_none() {
+                // It answers a request of the server's, which would otherwise wait for ever.
+                return Some(ClientJsonRpcMessage::error(error, id));
+            }
+            if !is_notification {
+                let sending = self.send(ServerJsonRpcMessage::error(error, id));
+                self.refusals.spawn(sending);
             }
         }
     }

@@ -92,7 +92,7 @@ pub(super) async fn vacancy(conversation: &Conversation<'_>, word: &str) -> Resu
         }
         VacancyAction::Paste => write_vacancy(conversation, "").await?,
         VacancyAction::Edit => {
-            write_vacancy(conversation, current_text.unwrap_or_default()).await?
+            write_vacancy(conversation, current_text.unwrap_or_default()).await?;
         }
         VacancyAction::ReadFile => {
             let path = ask_path(conversation, "Which file holds the vacancy?")
