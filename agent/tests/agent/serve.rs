@@ -1,10 +1,7 @@
 //! `career-agent serve`, over its pipes. `mcp-client.cjs` does the same with the official client.
 
-use std::process::Stdio;
-
 use fake_career::{Action, Faults};
 use serde_json::{Value, json};
-use tokio::io::AsyncWriteExt;
 
 use crate::{fixture::*, mcp::*};
 
@@ -71,6 +68,10 @@ async fn a_request_that_cannot_be_read_gets_a_reply() {
 #[cfg(target_os = "linux")]
 #[test_support::test]
 async fn a_reply_that_cannot_be_written_is_a_failure() {
+    use std::process::Stdio;
+
+    use tokio::io::AsyncWriteExt;
+
     let fixture = Fixture::honest();
     let mut command = fixture.program(&["serve"]);
     command.stdin(Stdio::piped()).stdout(std::fs::File::create("/dev/full").unwrap());
