@@ -91,11 +91,6 @@ impl Case {
     pub fn applies_here(&self) -> bool {
         self.platforms.is_empty() || self.platforms.iter().any(|platform| platform.is_here())
     }
-
-    /// Whether it covers the requirement with this id.
-    pub fn covers(&self, id: &str) -> bool {
-        self.covers.iter().any(|requirement| requirement.get().id == id)
-    }
 }
 
 impl Platform {

@@ -74,14 +74,6 @@ impl RequirementId {
         Requirement::all().iter().position(|requirement| requirement.id == id).map(Self)
     }
 
-    /// The requirement with an id that is written in the source.
-    ///
-    /// # Panics
-    /// If there is none.
-    pub fn known(id: &'static str) -> Self {
-        Self::find(id).unwrap_or_else(|| panic!("there is no requirement {id}"))
-    }
-
     /// The requirement itself.
     pub fn get(self) -> &'static Requirement {
         &Requirement::all()[self.0]

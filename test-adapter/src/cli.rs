@@ -10,6 +10,7 @@ const USAGE: &str = "usage: career-test-adapter [--bug NAME | --list-bugs | --de
 
 /// Runs the command with this process's arguments.
 pub fn main() -> ExitCode {
+    crate::os::keep_exit_statuses();
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match run(&arguments.iter().map(String::as_str).collect::<Vec<_>>()) {
         Ok(()) => ExitCode::SUCCESS,

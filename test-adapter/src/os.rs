@@ -59,3 +59,9 @@ pub(crate) fn hide_inherited_descriptors() -> io::Result<()> {
     }
     Ok(())
 }
+
+/// Undoes an inherited "ignore", under which the system would discard every child's exit status.
+pub(crate) fn keep_exit_statuses() {
+    // SAFETY: the default action is no handler of ours, so no code runs when the signal comes.
+    unsafe { libc::signal(libc::SIGCHLD, libc::SIG_DFL) };
+}

@@ -38,12 +38,18 @@ pub struct StageSpec {
     /// Opens a loopback port, `${listener}`, that nothing may connect to.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub listens: bool,
+    /// The name of the stage's own folder, which every path then holds.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
     /// The umask that the driver is started with, such as `0o077`. Unix only.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub umask: Option<u16>,
     /// Starts the driver with one more open file, which no fake may inherit. Unix only.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub open_file: bool,
+    /// Starts the driver with SIGCHLD ignored. Unix only, and it needs bash.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub ignores_sigchld: bool,
     /// What is done to the disk once the fakes are in place.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub changes: Vec<DiskChange>,

@@ -27,6 +27,14 @@ pub(crate) fn validate(case: &AdapterCase) -> Result<(), String> {
     {
         return Err(format!("the count for {fake:?} must be [least, most], in that order"));
     }
+    if case
+        .stage
+        .folder
+        .as_ref()
+        .is_some_and(|name| name == ".." || name.contains(['/', '\\', ':']))
+    {
+        return Err("`folder` is the name of one folder, and not a path".into());
+    }
     if case.stage.umask.is_some_and(|umask| umask > 0o077) {
         return Err("`umask` is at most 0o077, written in octal".into());
     }

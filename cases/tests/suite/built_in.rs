@@ -6,7 +6,9 @@ use career_cases::{Body, Requirement, Suite};
 fn every_requirement_has_a_case_that_runs_by_default() {
     let suite = Suite::built_in().unwrap();
     for requirement in Requirement::all() {
-        let covered = suite.cases().any(|case| !case.slow && case.covers(&requirement.id));
+        let covered = suite
+            .cases()
+            .any(|case| !case.slow && case.covers.iter().any(|id| id.get() == requirement));
         assert!(covered, "{} has no case", requirement.id);
     }
 }

@@ -58,7 +58,7 @@ pub struct Start {
     /// Its parent's process id, on Unix.
     #[serde(default)]
     pub parent_pid: Option<u32>,
-    /// The descriptors that it inherited besides the standard three, on Unix.
+    /// The descriptors that it inherited besides the standard three, on Unix and if its script asks.
     #[serde(default)]
     pub inherited_descriptors: Vec<i32>,
     /// Its standard streams that are files on a disk, and not pipes.

@@ -3,14 +3,17 @@ use std::{
     fs::{self, File, Permissions},
     io,
     os::{
-        fd::AsFd,
+        fd::{AsFd, AsRawFd, BorrowedFd},
         unix::{fs::PermissionsExt, process::CommandExt},
     },
-    path::{Path, PathBuf},
+    path::Path,
     process::Command,
 };
 
-use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
+use rustix::{
+    fs::{FileType, fstat},
+    stdio::{self, dup2_stderr, dup2_stdin, dup2_stdout},
+};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGKILL, SIGPIPE, SIGTERM};
 
 use crate::{ProcessOutput, Signal, Stream};
@@ -90,13 +93,13 @@ pub(crate) fn inherited_descriptors() -> Vec<i32> {
 
 /// A file of Linux's `memfd_create` is regular too, but is only ever in memory.
 pub(crate) fn streams_on_disk() -> Vec<Stream> {
-    let is_on_disk = |number: usize| {
-        let path = PathBuf::from(format!("/dev/fd/{number}"));
-        path.is_file()
-            && !path.read_link().is_ok_and(|file| file.to_string_lossy().starts_with("/memfd:"))
+    let is_on_disk = |descriptor: BorrowedFd<'_>| {
+        let link = || fs::read_link(format!("/dev/fd/{}", descriptor.as_raw_fd()));
+        fstat(descriptor).is_ok_and(|file| FileType::from_raw_mode(file.st_mode).is_file())
+            && !link().is_ok_and(|file| file.to_string_lossy().starts_with("/memfd:"))
     };
-    let streams = Stream::ALL.into_iter().enumerate();
-    streams.filter(|(number, _)| is_on_disk(*number)).map(|(_, stream)| stream).collect()
+    let streams = Stream::ALL.into_iter().zip([stdio::stdin(), stdio::stdout(), stdio::stderr()]);
+    streams.filter(|(_, descriptor)| is_on_disk(*descriptor)).map(|(stream, _)| stream).collect()
 }
 
 /// Whether only its owner can enter `folder`.

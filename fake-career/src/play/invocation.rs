@@ -87,7 +87,11 @@ impl Invocation {
             kind: self.kind.clone(),
             pid: process::id(),
             parent_pid: os::parent_pid(),
-            inherited_descriptors: os::inherited_descriptors(),
+            inherited_descriptors: if self.script.records_descriptors {
+                os::inherited_descriptors()
+            } else {
+                Vec::new()
+            },
             streams_on_disk: os::streams_on_disk(),
             executable: self.executable.clone(),
             node_script: (self.file != self.executable).then(|| self.file.display().to_string()),

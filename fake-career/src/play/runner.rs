@@ -104,7 +104,10 @@ impl ScriptRunner {
                 OutputStreams::flood(*stream);
                 self.hang()?;
             }
-            Action::Sleep(milliseconds) => thread::sleep(Duration::from_millis(*milliseconds)),
+            Action::Sleep(milliseconds) => {
+                let scale = self.invocation.script.time_scale.clamp(1.0, 100.0);
+                thread::sleep(Duration::from_millis(*milliseconds).mul_f64(scale));
+            }
             Action::Hang => self.hang()?,
             Action::WaitFor(gate) => self.wait_until(|| self.writer.journal.is_open(gate))?,
             Action::IgnoreSigterm => self.watchdog.catch_polite_stop()?,

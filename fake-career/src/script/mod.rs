@@ -38,6 +38,10 @@ pub struct Script {
     pub journal: PathBuf,
     /// It exits after this long, whatever it was told.
     pub lifetime_seconds: u64,
+    /// The factor by which each sleep is stretched, from 1 to 100.
+    pub time_scale: f64,
+    /// Whether it records the descriptors that it inherited, which slows its start.
+    pub records_descriptors: bool,
     /// What `${name}` stands for in its [`Bytes`].
     pub variables: Variables,
     /// How it misbehaves.
@@ -101,6 +105,8 @@ impl Default for Script {
             answers_to: None,
             journal: "journal".into(),
             lifetime_seconds: 60,
+            time_scale: 1.0,
+            records_descriptors: false,
             variables: Variables::default(),
             on: Faults::default(),
         }

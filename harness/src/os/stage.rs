@@ -54,11 +54,17 @@ pub(crate) fn polite_stop(platforms: &[Platform]) -> Option<&'static str> {
     }
 }
 
-/// The POSIX shell commands that give the next program a umask and an open file, if it needs any.
+/// The shell commands that set up what the driver of `stage` inherits, if that is anything unusual.
 pub(crate) fn shell_setup(stage: &StageSpec) -> Option<String> {
     let umask = stage.umask.map(|umask| format!("umask {umask:03o}"));
     let file = stage.open_file.then(|| format!("exec {OPEN_FILE}</dev/null"));
-    umask.into_iter().chain(file).reduce(|first, second| format!("{first}; {second}"))
+    let signal = stage.ignores_sigchld.then(|| "trap '' CHLD".to_owned());
+    umask.into_iter().chain(file).chain(signal).reduce(|first, second| format!("{first}; {second}"))
+}
+
+/// The shell for those commands. Unlike bash, a small `sh` does not pass an ignored SIGCHLD on.
+pub(crate) fn setup_shell(stage: &StageSpec) -> &'static Path {
+    Path::new(if stage.ignores_sigchld { "/bin/bash" } else { "/bin/sh" })
 }
 
 /// A line for this system's shell that runs `words`, with the file `stdin` as its input.

@@ -69,9 +69,10 @@ struct Builder {
 impl Builder {
     fn stage(&self) -> StageSpec {
         let layout = &self.model.layout;
-        let mut stage = StageSpec::default();
+        let mut stage =
+            StageSpec { folder: layout.folder.map(String::from), ..StageSpec::default() };
         for (core, install) in layout.cores.into_iter().enumerate() {
-            let spec = |on| CoreSpec { on, at: Some(self.file(core)), ..CoreSpec::default() };
+            let spec = |on| CoreSpec { on, ..CoreSpec::default() };
             stage.others.extend(faults(install).map(|on| (CORES[core].to_owned(), spec(on))));
         }
         stage.local = faults(layout.local).map(|on| LauncherSpec { on, ..LauncherSpec::default() });
@@ -178,7 +179,6 @@ impl Builder {
     fn release(&mut self) {
         if let Some(name) = self.held.take() {
             self.steps.extend([Step::Open(name.clone()), Step::Finish(name)]);
-            self.model.may_forget();
         }
     }
 
@@ -195,7 +195,7 @@ impl Builder {
     }
 
     fn replace(&mut self, core: CoreId, install: Install) {
-        let at = self.file(core);
+        let at = file(core);
         match faults(install) {
             None if self.model.layout.cores[core] == Install::Absent => return,
             None => self.change_disk(DiskChange::Remove(at)),
@@ -230,9 +230,6 @@ impl Builder {
     ) -> SideCall {
         let resolution = self.model.resolve(fault);
         let may_run = !resolution.routes.is_empty();
-        if error.is_some() {
-            self.model.may_forget();
-        }
         let errors = Vec::from_iter(error.filter(|_| may_run).into_iter().chain(resolution.errors));
         let run_by = resolution.routes.into_iter().map(|route| match route {
             Route::Core(core) => CORES[core],
@@ -254,25 +251,17 @@ impl Builder {
         format!("call-{}", self.calls)
     }
 
-    fn folder(&self, core: CoreId) -> String {
-        format!("${{stage}}${{/}}{}{}", self.model.layout.folder, CORES[core])
-    }
-
-    fn file(&self, core: CoreId) -> String {
-        self.folder(core) + "${/}career${exe}"
-    }
-
     fn override_variable(&self) -> (String, OptionalText) {
         let value = match self.model.layout.explicit {
             Override::Unset => None,
-            Override::Core(core) => Some(self.file(core)),
+            Override::Core(core) => Some(file(core)),
             Override::Relative => Some("career${exe}".to_owned()),
         };
         variable("CAREER_CLI_PATH", value.as_deref())
     }
 
     fn path_variable(&self) -> (String, OptionalText) {
-        let folders = self.model.layout.path.iter().map(|core| self.folder(*core) + "${sep}");
+        let folders = self.model.layout.path.iter().map(|core| folder(*core) + "${sep}");
         variable("PATH", Some(&(String::from_iter(folders) + "${stage}${/}path")))
     }
 }
@@ -290,4 +279,12 @@ fn variable(name: &str, value: Option<&str>) -> (String, OptionalText) {
     let value =
         value.map_or(OptionalText::Absent(false), |it| OptionalText::Given(Bytes::from(it)));
     (name.to_owned(), value)
+}
+
+fn folder(core: CoreId) -> String {
+    format!("${{stage}}${{/}}{}", CORES[core])
+}
+
+fn file(core: CoreId) -> String {
+    folder(core) + "${/}career${exe}"
 }

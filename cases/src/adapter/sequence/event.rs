@@ -3,7 +3,7 @@
 
 use std::collections::BTreeSet;
 
-use proptest::{collection::vec, prelude::*, sample::select, strategy::Union};
+use proptest::{collection::vec, option, prelude::*, sample::select, strategy::Union};
 
 use super::request::{Behaviour, Invalid, Request};
 use crate::{Level, adapter::Feature};
@@ -37,8 +37,8 @@ pub(super) struct Layout {
     pub(super) explicit: Override,
     /// The Cores whose folders are on `PATH`, in order.
     pub(super) path: Vec<CoreId>,
-    /// What the name of each Core's folder starts with.
-    pub(super) folder: &'static str,
+    /// The name of the stage's folder, if it is an awkward one.
+    pub(super) folder: Option<&'static str>,
 }
 
 #[derive(Clone, Debug)]
@@ -69,7 +69,7 @@ pub(super) enum Event {
 impl Layout {
     pub(super) fn strategy(features: &BTreeSet<Feature>) -> impl Strategy<Value = Self> + use<> {
         use Install::{Absent, Compatible, Incompatible};
-        const FOLDERS: &[&str] = &["core-", "Zoë's  tools ", "a&b$(c)%d=", "--e\u{301}王 #"];
+        const FOLDERS: &[&str] = &["Zoë's  tools", "a&b (c)=%d,", "--e\u{301}王 #[1]"];
 
         let has_npm = features.contains(&Feature::Acquisition);
         let core = || select(&[Compatible, Compatible, Compatible, Absent, Incompatible][..]);
@@ -78,7 +78,13 @@ impl Layout {
             (true, false) => &[Compatible],
             (true, true) => &[Absent, Compatible, Incompatible],
         });
-        ([core(), core(), core()], local, explicit(features), path(features), select(FOLDERS))
+        (
+            [core(), core(), core()],
+            local,
+            explicit(features),
+            path(features),
+            option::of(select(FOLDERS)),
+        )
             .prop_map(move |(cores, local, explicit, path, folder)| Self {
                 cores,
                 local,

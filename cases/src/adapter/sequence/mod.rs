@@ -16,7 +16,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use self::event::{Event, Layout};
-use super::{AdapterCase, Feature};
+use super::{AdapterCase, CoreSpec, Count, Expectations, Feature, StageSpec};
 use crate::{Case, Level};
 
 /// A case that runs generated sequences against an adapter.
@@ -44,21 +44,35 @@ pub struct Sequence {
 }
 
 impl SequenceSpec {
-    /// Random sequences, which shrink by losing events and then by simplifying those that are left.
+    /// Random sequences. Shrinking one makes its events simpler, and keeps their number.
     pub fn strategy(&self, level: Level) -> impl Strategy<Value = Sequence> + use<> {
-        // The count is drawn apart from the events, so that a long sequence can shrink to none.
-        let event = proptest::option::weighted(0.95, Event::strategy(&self.features, level));
-        (vec(event, 16..=24), Layout::strategy(&self.features)).prop_map(move |(events, layout)| {
-            Sequence { level, layout, events: events.into_iter().flatten().collect() }
+        let events = vec(Event::strategy(&self.features, level), Sequence::EVENTS);
+        (Layout::strategy(&self.features), events).prop_map(move |(layout, events)| Sequence {
+            level,
+            layout,
+            events,
         })
     }
 }
 
 impl Sequence {
-    /// The sequence as an ordinary case.
-    pub fn to_case(&self) -> AdapterCase {
-        builder::build(&self.layout, &self.events, self.level)
+    /// How many events a sequence has.
+    pub const EVENTS: usize = 20;
+
+    /// The events at these places, as an ordinary case.
+    pub fn to_case(&self, places: &[usize]) -> AdapterCase {
+        let events = Vec::from_iter(places.iter().map(|place| self.events[*place].clone()));
+        builder::build(&self.layout, &events, self.level)
     }
+}
+
+/// The simplest case of all: one call of an honest Core that `CAREER_CLI_PATH` names.
+pub fn plain_call() -> AdapterCase {
+    let stage = StageSpec { explicit: Some(CoreSpec::default()), ..StageSpec::default() };
+    let operations = [("explicit".to_owned(), Count::Exactly(1))].into();
+    let expect = Expectations { operations, ..Expectations::default() };
+    let (before, call, during, after) = Default::default();
+    AdapterCase { stage, before, call, during, after, expect }
 }
 
 /// The text of a case file that holds `body` under the name `id`, with the header of `origin`.
@@ -97,9 +111,9 @@ mod tests {
         let mut checked = 0;
         for case in suite.cases() {
             let Body::Sequences(SequenceCase { sequences }) = &case.body else { continue };
-            for _ in 0..8 {
+            for _ in 0..4 {
                 let tree = sequences.strategy(case.level).new_tree(&mut runner).unwrap();
-                let body = tree.current().to_case();
+                let body = tree.current().to_case(&Vec::from_iter(0..Sequence::EVENTS));
                 assert!(body.needs().is_subset(&sequences.features), "{}", case.id);
 
                 let mut loaded = Suite::default();

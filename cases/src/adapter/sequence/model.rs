@@ -1,7 +1,7 @@
 //! A [`Model`] of the contract's rules for finding Core. It shares no logic with any adapter.
 //!
-//! The contract leaves some choices open, such as whether a route is still remembered after a
-//! failed call. So the model keeps every state that a right adapter could be in.
+//! The contract leaves some choices open, such as whether a route is still remembered after
+//! `PI_OFFLINE` changes. So the model keeps every state that a right adapter could be in.
 
 use std::collections::BTreeSet;
 
@@ -162,7 +162,7 @@ mod tests {
             is_offline: true,
             explicit: Override::Unset,
             path: path.to_vec(),
-            folder: "",
+            folder: None,
         })
     }
 

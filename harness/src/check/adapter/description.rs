@@ -25,6 +25,9 @@ pub(crate) fn describe(case: &AdapterCase) -> Vec<String> {
     sentences.extend((!stage.env.is_empty()).then(|| environment(&stage.env)));
     sentences.extend(stage.umask.map(|mask| format!("the driver starts with umask {mask:03o}")));
     sentences.extend(stage.open_file.then(|| "the driver starts with an extra open file".into()));
+    sentences
+        .extend(stage.ignores_sigchld.then(|| "the driver starts with SIGCHLD ignored".into()));
+    sentences.extend(stage.folder.iter().map(|name| format!("all this is in the folder `{name}`")));
     sentences.extend(steps("before the call", &case.before));
     sentences.push(format!("the call is {}", call(&case.call)));
     sentences.extend(steps("during the call", &case.during));

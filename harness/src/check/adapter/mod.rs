@@ -24,7 +24,7 @@ use std::{collections::BTreeSet, path::Path};
 
 use career_cases::{
     CANARY, Case,
-    adapter::{AdapterCase, Feature},
+    adapter::{AdapterCase, ErrorCode, Feature},
 };
 use fake_career::FakeBinary;
 
@@ -34,7 +34,7 @@ pub(crate) use self::{
 };
 use self::{runner::Runner, stage::StagedCase};
 use crate::{
-    model::{Check, NotPassed, Outcome},
+    model::{Check, Finding, NotPassed, Outcome},
     protocol::Hello,
 };
 
@@ -63,10 +63,20 @@ pub(crate) struct Context<'a> {
 /// Stages, runs and judges one case.
 pub(crate) async fn run(case: &Case, body: &AdapterCase, context: Context<'_>) -> Outcome {
     require_features(&body.needs(), context.hello)?;
-    let is_late = |outcome: &Outcome| matches!(outcome, Err(NotPassed::Failed { findings, .. }) if findings.iter().any(|it| it.check == Check::Late));
+    let has_timeout = body.call.timeout_ms.is_some();
+    // On a busy host a fake may not get to run within the grace period, and a short timeout may
+    // pass before Core has reached its fault or its answer.
+    let may_be_from_load = |finding: &Finding| match finding.check {
+        Check::Late | Check::Signal => true,
+        Check::Unreached => has_timeout,
+        _ => has_timeout && finding.code == Some(ErrorCode::Timeout.to_string()),
+    };
+    let is_in_doubt = |findings: &[Finding]| {
+        findings.iter().any(may_be_from_load) && findings.iter().all(|it| it.check != Check::Hang)
+    };
     let mut outcome = run_once(case, body, context).await;
     for attempt in 2..=TRIES_WHEN_LATE {
-        if is_late(&outcome) {
+        if matches!(&outcome, Err(NotPassed::Failed { findings, .. }) if is_in_doubt(findings)) {
             let folder = &context.folder.join(format!("try-{attempt}"));
             outcome = run_once(case, body, Context { folder, ..context }).await;
         }

@@ -52,6 +52,5 @@ pub(super) fn needs_its_own_driver(case: &Case, body: &AdapterCase) -> bool {
     case.covers.iter().any(is_about_leaks)
         || body.steps().any(|step| matches!(step, Step::Repeat { .. }))
         || body.side_calls().any(|call| call.second_host)
-        || body.stage.umask.is_some()
-        || body.stage.open_file
+        || crate::os::stage::shell_setup(&body.stage).is_some()
 }

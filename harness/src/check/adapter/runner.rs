@@ -166,8 +166,10 @@ impl<'a> Runner<'a> {
             let mut connection = match self.spare.and_then(SpareDriver::take) {
                 Some(connection) => connection,
                 None => {
-                    let setup = os::stage::shell_setup(&self.body.stage);
-                    Connection::spawn(&self.config.driver.after(setup)?, self.config.driver_wait())?
+                    let (spec, plain) = (&self.body.stage, &self.config.driver);
+                    let setup = os::stage::shell_setup(spec);
+                    let wrapped = setup.map(|it| plain.after(os::stage::setup_shell(spec), &it));
+                    Connection::spawn(wrapped.as_ref().unwrap_or(plain), self.config.driver_wait())?
                 }
             };
             let private = vec![CANARY.into(), SECRET.into(), text(self.staged.stage.root())];

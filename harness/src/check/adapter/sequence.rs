@@ -27,8 +27,10 @@ const FOUND_FOLDER: &str = "failed-sequences";
 /// A sequence makes about twenty calls, so it counts as this many of `--inputs`.
 const INPUTS_PER_SEQUENCE: u32 = 8;
 
-/// The longest time that is spent on making a failing sequence shorter.
-const SHRINK_TIME: Duration = Duration::from_secs(20);
+/// The most tries that are spent on making a failing sequence shorter, and the longest time, which
+/// matters when each try waits out a hang.
+const SHRINK_TRIES: usize = 80;
+const SHRINK_TIME: Duration = Duration::from_secs(60);
 
 /// Which sequences to try.
 #[derive(Clone, Copy)]
@@ -66,7 +68,8 @@ impl Search {
         let mut worst: Option<(_, Failure)> = None;
         for _ in 0..self.inputs.div_ceil(INPUTS_PER_SEQUENCE) {
             let tree = strategy.new_tree(&mut runner).map_err(|reason| anyhow!("{reason}"))?;
-            let Some(failure) = attempt(case, &tree.current(), context).await? else { continue };
+            let body = tree.current().to_case(&Vec::from_iter(0..Sequence::EVENTS));
+            let Some(failure) = attempt(case, body, context).await? else { continue };
             if failure.finding.level <= case.level {
                 worst = Some((tree, failure));
                 break;
@@ -76,7 +79,8 @@ impl Search {
         let Some((mut tree, mut failure)) = worst else { return Ok(()) };
 
         let mut seen = failure.finding.seen.clone();
-        if self.shrinks {
+        // An adapter that fails every call needs no sequence to show it.
+        if self.shrinks && attempt(case, sequence::plain_call(), context).await?.is_none() {
             failure = shrink(case, &mut tree, failure, context).await?;
             seen = format!(
                 "{}; {}",
@@ -114,12 +118,7 @@ impl Search {
     }
 }
 
-async fn attempt(
-    case: &Case,
-    sequence: &Sequence,
-    context: Context<'_>,
-) -> Outcome<Option<Failure>> {
-    let body = sequence.to_case();
+async fn attempt(case: &Case, body: AdapterCase, context: Context<'_>) -> Outcome<Option<Failure>> {
     let outcome = super::run(case, &body, context).await;
     let _ = fs::remove_dir_all(context.folder);
     match outcome {
@@ -131,7 +130,8 @@ async fn attempt(
     }
 }
 
-/// proptest's own loop cannot await, so this one asks its tree for smaller sequences.
+/// Leaves out ever smaller runs of events, and then has proptest simplify those that remain.
+/// proptest's own loop cannot await, and would drop only one event at a time.
 async fn shrink(
     case: &Case,
     tree: &mut impl ValueTree<Value = Sequence>,
@@ -139,18 +139,30 @@ async fn shrink(
     context: Context<'_>,
 ) -> Outcome<Failure> {
     let deadline = Instant::now() + context.config.scaled(SHRINK_TIME);
+    let mut tries = 0..SHRINK_TRIES;
+    let mut still_fails = async |body: AdapterCase| -> Outcome<bool> {
+        if body == smallest.body || tries.next().is_none() || Instant::now() > deadline {
+            return Ok(body == smallest.body);
+        }
+        let failure = attempt(case, body, context).await?;
+        let failure = failure.filter(|it| it.finding.level <= smallest.finding.level);
+        Ok(failure.map(|failure| smallest = failure).is_some())
+    };
+
+    let mut kept = Vec::from_iter(0..Sequence::EVENTS);
+    for length in [Sequence::EVENTS, 10, 5, 2, 1] {
+        for dropped in kept.clone().rchunks(length) {
+            let fewer =
+                Vec::from_iter(kept.iter().copied().filter(|place| !dropped.contains(place)));
+            if still_fails(tree.current().to_case(&fewer)).await? {
+                kept = fewer;
+            }
+        }
+    }
     let mut has_failed = true;
     while Instant::now() < deadline && if has_failed { tree.simplify() } else { tree.complicate() }
     {
-        let sequence = tree.current();
-        if sequence.to_case() == smallest.body {
-            has_failed = true;
-            continue;
-        }
-        let failure = attempt(case, &sequence, context).await?;
-        let failure = failure.filter(|it| it.finding.level <= smallest.finding.level);
-        has_failed = failure.is_some();
-        smallest = failure.unwrap_or(smallest);
+        has_failed = still_fails(tree.current().to_case(&kept)).await?;
     }
     Ok(smallest)
 }

@@ -50,13 +50,21 @@ impl StagedCase {
         folder: &Path,
     ) -> Outcome<Self> {
         let spec = &case.stage;
-        let mut stage = Stage::at(folder, binary)?.with_release(&config.release)?;
+        let shell = os::stage::setup_shell(spec);
+        if os::stage::shell_setup(spec).is_some() && !shell.is_file() {
+            return Err(NotPassed::NotApplicable(format!("there is no {}", shell.display())));
+        }
+        let mut stage =
+            Stage::at(&folder.join(spec.folder.as_deref().unwrap_or_default()), binary)?
+                .with_release(&config.release)?;
         if env::join_paths([stage.root()]).is_err() {
             let cause = format!("{} cannot be an entry of PATH", stage.root().display());
             return Err(NotPassed::Error(cause));
         }
         let lifetime = config.scaled(Duration::from_secs(if is_slow { 180 } else { 60 }));
         stage.template.lifetime_seconds = lifetime.as_secs();
+        stage.template.time_scale = config.time_scale;
+        stage.template.records_descriptors = spec.open_file;
         stage.template.real_core = config.real_core.clone();
         let node = text(&stage.locate(spec.node.as_deref().unwrap_or(os::stage::NODE).as_ref()));
         let npm = text(&stage.locate(spec.npm.at.as_deref().unwrap_or(os::stage::NPM).as_ref()));

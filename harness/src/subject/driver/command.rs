@@ -8,7 +8,7 @@ use std::{
     str::FromStr,
 };
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use career_adapter::Mirror;
 use process_boundary::{Environment, Program};
 
@@ -90,22 +90,16 @@ impl DriverCommand {
         Ok(Self { shown: line.to_string(), program, arguments, environment })
     }
 
-    /// This command, started by a shell that runs the commands of `setup` and then replaces itself
+    /// This command, started by a `shell` that runs the commands of `setup` and then replaces itself
     /// with the driver.
-    pub(crate) fn after(&self, setup: Option<String>) -> Result<Self> {
-        let Some(setup) = setup else { return Ok(self.clone()) };
-        let shell = PathBuf::from("/bin/sh");
-        ensure!(shell.is_absolute(), "`umask` and `open_file` need `platforms = [\"unix\"]`");
-        let script = [
-            "-c".into(),
-            format!(r#"{setup}; exec "$0" "$@""#).into(),
-            self.program.clone().into(),
-        ];
-        Ok(Self {
-            program: shell,
-            arguments: [&script[..], &self.arguments].concat(),
+    pub(crate) fn after(&self, shell: &Path, setup: &str) -> Self {
+        let script = format!(r#"{setup}; exec "$0" "$@""#);
+        let start = ["-c".into(), script.into(), self.program.clone().into()];
+        Self {
+            program: shell.into(),
+            arguments: [&start[..], &self.arguments].concat(),
             ..self.clone()
-        })
+        }
     }
 
     pub(super) fn path(&self) -> &Path {
