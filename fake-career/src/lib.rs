@@ -8,7 +8,7 @@
 //!
 //! Any program whose `main` begins with [`run_if_staged`] can serve as the fake. A [`Stage`] links
 //! that program under another name and writes a [`Script`] beside it, where no adapter can scrub
-//! it. By its script the same executable also plays Node, npm and the package launcher.
+//! it. By its script the same executable also stands in for Node, npm and the package launcher.
 //!
 //! ```no_run
 //! use fake_career::{Action, Faults, Stage};
@@ -30,14 +30,14 @@ mod install;
 pub mod journal;
 mod os;
 mod output;
-mod play;
+mod run;
 mod script;
 mod stage;
 
 pub use install::Packages;
 pub use os::set_executable;
 pub use output::ProcessOutput;
-pub use play::run_if_staged;
+pub use run::run_if_staged;
 pub use script::{
     Action, Bytes, Descendant, Edit, Faults, Role, Script, ScriptedOutput, Signal, Stream,
     Variables, limit,

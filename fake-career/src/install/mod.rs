@@ -2,7 +2,7 @@
 //!
 //! The files are laid out and worded as the real ones are, and the launcher refuses to run once they
 //! have been tampered with. The native "binary" is only a header for the target: the launcher
-//! verifies it and then plays Core itself.
+//! verifies it and then answers as Core itself.
 
 mod native;
 mod verify;

@@ -54,7 +54,7 @@ pub struct Script {
 pub enum Role {
     /// Core, or as a Node script the launcher together with its Core.
     Core,
-    /// As a Node script, a launcher that verifies its install before it plays Core.
+    /// As a Node script, a launcher that verifies its install before it answers as Core.
     Launcher {
         /// The key of the target whose native package it needs.
         target: String,

@@ -81,7 +81,7 @@ impl Stage {
         &self.root
     }
 
-    /// The release that its fakes play.
+    /// The release that its fakes imitate.
     pub fn release(&self) -> &Release {
         &self.release
     }
