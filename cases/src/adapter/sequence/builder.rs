@@ -248,7 +248,13 @@ impl Builder {
 
     fn next_name(&mut self) -> String {
         self.calls += 1;
-        format!("call-{}", self.calls)
+        let suffix = match (self.calls % 100, self.calls % 10) {
+            (11..=13, _) | (_, 0 | 4..) => "th",
+            (_, 1) => "st",
+            (_, 2) => "nd",
+            _ => "rd",
+        };
+        format!("{}{suffix}", self.calls)
     }
 
     fn override_variable(&self) -> (String, OptionalText) {

@@ -88,6 +88,11 @@ impl Search {
                 printable(&self.save(case, &failure.body)?)
             );
         }
+        // A sequence touches many requirements, so its first one is not known to be the broken one.
+        let own = Finding::of_case(case, Check::Sequence, "", "").requirement;
+        if failure.finding.requirement == own && !failure.finding.incidental {
+            failure.finding = failure.finding.incidental(None);
+        }
         // Which check fails may depend on timing, and a known failure must stay the same.
         let check =
             if failure.finding.check == Check::Driver { Check::Driver } else { Check::Sequence };
