@@ -125,7 +125,7 @@ impl<'a> Runner<'a> {
     ) -> Outcome {
         match instruction {
             Instruction::Send(_) => {
-                self.send(calls.next().expect("each call is sent once")).await?
+                self.send(calls.next().expect("each call is sent once")).await?;
             }
             Instruction::Cancel(call) => self.cancel(call).await,
             Instruction::Finish(call) => self.finish(call).await?,

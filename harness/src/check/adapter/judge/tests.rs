@@ -146,7 +146,8 @@ fn an_answer_is_late_only_beyond_what_an_ordinary_call_takes() {
 
 #[test]
 fn what_is_left_behind_or_leaked_is_found() {
-    let flaws: [(fn(&mut Observation), Check); 6] = [
+    type Flaw = fn(&mut Observation);
+    let flaws: [(Flaw, Check); 6] = [
         (|seen| seen.runs[0].process.start.streams_on_disk.push(Stream::Stdin), Check::Privacy),
         (|seen| _ = seen.logged.insert(CANARY.into()), Check::Privacy),
         (|seen| _ = seen.files_with_canary.insert("/stage/tmp/copy".into()), Check::Privacy),
