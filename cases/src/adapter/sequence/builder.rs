@@ -95,6 +95,12 @@ impl Builder {
                 self.steps.push(Step::Call(call.into()));
             }
             Event::TimedOut(request) => self.time_out(request),
+            // A call that may be refused before it reaches Core cannot be waited for there.
+            Event::Cancelled(request) | Event::Hold(request, _)
+                if !self.model.peek().errors.is_empty() =>
+            {
+                self.call(request, Behaviour::Honest);
+            }
             Event::Cancelled(request) => self.cancel(request),
             Event::ProbeFails(request) => self.fail_search(request, SearchFault::FirstProbe),
             Event::NpmFails(request) => self.fail_search(request, SearchFault::Npm),

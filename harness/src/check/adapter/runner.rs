@@ -130,13 +130,16 @@ impl<'a> Runner<'a> {
             Instruction::Cancel(call) => self.cancel(call).await,
             Instruction::Finish(call) => self.finish(call).await?,
             Instruction::AwaitFake(fake, count) => {
-                self.await_waiting(count, |it| it.start.name == fake && !it.is_descendant())
-                    .await?;
+                self.await_waiting(&self.open_calls(), count, |it| {
+                    it.start.name == fake && !it.is_descendant()
+                })
+                .await?;
             }
             Instruction::AwaitCall(call) => {
                 let faults = self.seen.calls[call].plan.faults.iter();
                 let events = Vec::from_iter(faults.map(|(_, it)| Event::Fault(it.label.clone())));
-                self.await_waiting(1, |it| it.events.iter().any(|it| events.contains(it))).await?;
+                self.await_waiting(&[call], 1, |it| it.events.iter().any(|it| events.contains(it)))
+                    .await?;
             }
             Instruction::Settle => self.settle().await?,
             Instruction::OpenGate(gate) => {
@@ -278,10 +281,11 @@ impl<'a> Runner<'a> {
         self.note_fault(answered)
     }
 
-    /// Waits until `count` of the `wanted` fakes have come to a wait. It gives up once every call
-    /// is answered or overdue, and the judge then finds that a fault was not reached.
+    /// Waits until `count` of the `wanted` fakes have come to a wait. It gives up once each of
+    /// `calls` is answered or overdue, and the judge then finds that a fault was not reached.
     async fn await_waiting(
         &mut self,
+        calls: &[CallIndex],
         count: usize,
         wanted: impl Fn(&Process) -> bool,
     ) -> Result<()> {
@@ -292,7 +296,7 @@ impl<'a> Runner<'a> {
                 break;
             }
             is_any_call_due = false;
-            for call in self.open_calls() {
+            for &call in calls {
                 let is_open = self.is_answered(call, Instant::now() + POLL).await == Some(false);
                 is_any_call_due |= is_open && Instant::now() < self.clocks[call].deadline;
             }
