@@ -101,7 +101,7 @@ test("the raw tools are off until asked for, and the contract has at most 400 to
   assert.deepEqual(home.careerTools(), ["career_run"]);
 });
 
-test("a resumed conversation has its consent, vacancy and application, and a new one has none", async (t) => {
+test("a resumed or cloned conversation has its consent, vacancy and application, and a new one has none", async (t) => {
   const home = await Home.setUp(t);
   const first = new Rpc(home);
   const analysis = await analyze(first, "Yes");
@@ -115,6 +115,11 @@ test("a resumed conversation has its consent, vacancy and application, and a new
   const { consent, vacancy, application } = await pi.run(CONTEXT);
   assert.deepEqual([consent, vacancy.label, application.role], ["approved", "Senior Data Engineer", "Engineer"]);
   assert.equal((await pi.run(summaryOf(analysis))).code, "result_not_found");
+
+  const beforeClone = await analyze(pi);
+  await pi.request("clone");
+  assert.equal((await pi.run(CONTEXT)).vacancy.label, vacancy.label);
+  assert.equal((await pi.run(summaryOf(beforeClone))).code, "result_not_found");
 
   const [kept, old] = [await analyze(pi), pi.agent()];
   await pi.request("new_session");
