@@ -8,7 +8,10 @@ use std::{
 
 use anyhow::Result;
 use career_cases::{Case, RequirementId, adapter::AdapterCase};
-use fake_career::journal::{Entry, Event, Journal, Kind, POLL, Process};
+use fake_career::{
+    Action,
+    journal::{Entry, Event, Journal, Kind, POLL, Process},
+};
 use process_boundary::time::Instant;
 
 use super::{
@@ -199,7 +202,7 @@ impl<'a> Runner<'a> {
         let least = Duration::from_millis(self.body.expect.at_least_ms.unwrap_or_default());
         let allowed = match call.invoke.timeout_ms {
             Some(timeout) => Duration::from_millis(timeout).max(least) + STOP_WAIT,
-            None => least + self.config.scaled(ANSWER_WAIT),
+            None => least + self.config.scaled(ANSWER_WAIT + transfer_time(self.body)),
         };
         self.clocks.push(CallClock::start(allowed));
         let sent = self.drivers[call.driver].send(&ToDriver::Invoke(call.invoke.clone())).await;
@@ -457,4 +460,14 @@ impl CallClock {
         let at = SystemTime::UNIX_EPOCH + Duration::from_micros(entry.at);
         at.duration_since(self.since_wall).unwrap_or_default()
     }
+}
+
+/// A second for each MiB of the largest scripted result, which a driver must also encode and send.
+fn transfer_time(case: &AdapterCase) -> Duration {
+    let sizes = case.actions().map(|action| match action {
+        Action::Stdout(bytes) | Action::Write(bytes) => bytes.estimated_length(),
+        Action::Answer(output) => output.stdout.estimated_length(),
+        _ => 0,
+    });
+    Duration::from_secs(sizes.max().unwrap_or(0) as u64 >> 20)
 }
