@@ -26,6 +26,10 @@ pub enum PackageCheck {
     Launcher,
     /// The launcher's target catalog lists the release's targets, and describes this one truly.
     Targets,
+    /// The package that has this manifest holds exactly the files that the manifest lists.
+    Files(PackagePart),
+    /// The launcher gives the same exit status and bytes as its binary.
+    PassThrough,
     /// The binary is what its provenance and its target say.
     Binary(BinaryProperty),
     /// The launcher refuses a damaged copy of the install.

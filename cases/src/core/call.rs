@@ -1,8 +1,10 @@
+//! A [`CoreCall`] is one run of Core, as a case describes it.
+
 use career_matrix::{Operation, Release, Transport};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Input, with_canary};
+use super::{CoreInput, JsonData, with_canary};
 
 /// One run of Core.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -19,9 +21,9 @@ pub struct CoreCall {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub schema_id: Option<String>,
     /// The value of `--format`. With `args`, it only says how the output is read.
-    pub format: Format,
+    pub format: OutputFormat,
     /// The document for stdin, if the operation takes a document.
-    pub input: Input,
+    pub input: CoreInput,
     /// Whether Core's stdout is closed before it answers.
     pub close_stdout: bool,
     /// How long Core may take, if not 10 seconds.
@@ -32,7 +34,7 @@ pub struct CoreCall {
 /// Core's output formats.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Format {
+pub enum OutputFormat {
     /// JSON on one line.
     #[default]
     JsonCompact,
@@ -52,9 +54,15 @@ impl CoreCall {
         Self { operation: Some(operation), ..Self::default() }
     }
 
+    /// The call of `operation` on the document `json`.
+    pub fn with_json(operation: Operation, json: String) -> Self {
+        let input = CoreInput { document: Some(JsonData::Json { json }), ..CoreInput::default() };
+        Self { input, ..Self::of(operation) }
+    }
+
     /// The call of `--version`.
     pub fn version() -> Self {
-        Self { args: Some(vec!["--version".into()]), format: Format::Text, ..Self::default() }
+        Self { args: Some(vec!["--version".into()]), format: OutputFormat::Text, ..Self::default() }
     }
 
     /// The arguments, with `input` for `--input`. None if `release` lacks the operation.
@@ -64,11 +72,11 @@ impl CoreCall {
         }
         let descriptor = release.descriptor(self.operation.as_ref()?)?;
         let format = match self.format {
-            Format::JsonCompact => Some("json-compact"),
-            Format::Json => Some("json"),
-            Format::JsonPretty => Some("json-pretty"),
-            Format::Text => Some("text"),
-            Format::Unspecified => None,
+            OutputFormat::JsonCompact => Some("json-compact"),
+            OutputFormat::Json => Some("json"),
+            OutputFormat::JsonPretty => Some("json-pretty"),
+            OutputFormat::Text => Some("text"),
+            OutputFormat::Unspecified => None,
         };
         let input = (descriptor.input_transport == Transport::Document).then_some(input);
         let options =

@@ -1,3 +1,5 @@
+//! [`JsonData`] is a JSON value as a case file writes it.
+
 use std::collections::BTreeMap;
 
 use career_matrix::Operation;

@@ -1,4 +1,4 @@
-//! Random [`Input`]s: an operation's sample with a few edits, most of them near some rule.
+//! Random [`CoreInput`]s: an operation's sample with a few edits, most of them near some rule.
 
 use career_matrix::Operation;
 use fake_career::{Bytes, Edit};
@@ -14,7 +14,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 pub use super::found::as_case;
-use super::{Input, JsonData};
+use super::{CoreInput, JsonData};
 use crate::CANARY;
 
 /// Core's limits on the lengths of texts.
@@ -63,7 +63,7 @@ pub fn runner(seed: u64, count: u32) -> TestRunner {
 }
 
 /// Inputs for `operation`, or why there are none: it has no sample.
-pub fn inputs(operation: &Operation) -> Result<impl Strategy<Value = Input> + use<>, String> {
+pub fn inputs(operation: &Operation) -> Result<impl Strategy<Value = CoreInput> + use<>, String> {
     let sample = JsonData::sample(operation.id())?;
     let resume = ["/text", "/resume/text", "/review_input/resume/text"]
         .into_iter()
@@ -81,7 +81,7 @@ pub fn inputs(operation: &Operation) -> Result<impl Strategy<Value = Input> + us
     ];
     let edited = (vec(Union::new_weighted(edits), 1..4), option::weighted(0.06, damage)).prop_map(
         |(edits, damage)| {
-            let mut input = Input { edit: Vec::from_iter(damage), ..Input::default() };
+            let mut input = CoreInput { edit: Vec::from_iter(damage), ..CoreInput::default() };
             for (pointer, data) in edits {
                 match data {
                     Some(data) => drop(input.set.insert(pointer, data)),

@@ -1,3 +1,5 @@
+//! A [`CoreInput`] is the document that a call sends.
+
 use std::collections::BTreeMap;
 
 use career_matrix::Operation;
@@ -10,7 +12,7 @@ use super::{JsonData, data::check_size, with_canary};
 /// What Core reads: a document, changed by each of these members in turn.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Input {
+pub struct CoreInput {
     /// The document, if not the operation's sample.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub document: Option<JsonData>,
@@ -31,20 +33,20 @@ pub struct Input {
     pub edit: Vec<Edit>,
     /// The length to reach with trailing spaces.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub pad: Option<Pad>,
+    pub pad: Option<Padding>,
 }
 
 /// A length in terms of the operation's `maximum_input_bytes`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
-pub enum Pad {
+pub enum Padding {
     /// Exactly the limit.
     AtLimit,
     /// One byte more than the limit.
     OverLimit,
 }
 
-impl Input {
+impl CoreInput {
     /// The bytes for `operation`, which takes at most `limit`; or what is wrong with this input.
     pub fn render(&self, operation: &Operation, limit: usize) -> Result<Vec<u8>, String> {
         let mut document = self
@@ -69,7 +71,7 @@ impl Input {
         self.edit.iter().try_for_each(|edit| edit.apply(&mut bytes, &variables))?;
 
         let length =
-            self.pad.map_or(0, |pad| limit.saturating_add(usize::from(pad == Pad::OverLimit)));
+            self.pad.map_or(0, |pad| limit.saturating_add(usize::from(pad == Padding::OverLimit)));
         check_size(1, length)?;
         bytes.extend_from_slice(&b" ".repeat(length.saturating_sub(bytes.len())));
         Ok(bytes)

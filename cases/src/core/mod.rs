@@ -1,8 +1,8 @@
 //! Cases about Core itself.
 //!
-//! Most make one [`CoreCall`] and [`Expect`] one answer. Its [`Input`] is a sample document with a few
-//! edits, so a case shows only what it is about. [`generate`] makes random inputs of the same form,
-//! which is why a failing one can be printed as a case.
+//! Most make one [`CoreCall`] and have one [`ExpectedAnswer`]. The call's [`CoreInput`] is a sample
+//! document with a few edits, so a case shows only what it is about. [`generate`] makes random inputs
+//! of the same form, which is why a failing one can be printed as a case.
 
 mod call;
 mod data;
@@ -17,9 +17,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 pub use self::{
-    call::{CoreCall, Format},
+    call::{CoreCall, OutputFormat},
     data::JsonData,
-    input::{Input, Pad},
+    input::{CoreInput, Padding},
 };
 
 /// What a `core/` case does.
@@ -31,11 +31,28 @@ pub struct CoreCase {
     /// How Core is run.
     pub call: CoreCall,
     /// What it must answer.
-    pub expect: Expect,
+    pub expect: ExpectedAnswer,
     /// Other ways to make the call, which must give the same answer.
     pub same: Vec<CallVariation>,
+    /// Another input, whose result must agree with this one's in some places.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub same_as: Option<OtherInput>,
+    /// Whether it depends on how Core reads and scores a document, which the fake does not imitate.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub needs_real_core: bool,
     /// What the fake does for `call.operation`, where it knows no rule that gives the answer.
     pub fake: Vec<Action>,
+}
+
+/// An input for the same operation, whose result is compared with the case's own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct OtherInput {
+    /// The input. Like the case's own, it starts from the operation's sample.
+    #[serde(default)]
+    pub input: CoreInput,
+    /// The JSON pointers at which both results must have the same value.
+    pub at: Vec<String>,
 }
 
 /// The kinds of Core case.
@@ -47,6 +64,8 @@ pub enum CoreCheck {
     Answer,
     /// The rules for every answer hold for random inputs to `call.operation`.
     Generated,
+    /// The rules for every answer hold for the corpus's requests to `call.operation`.
+    Corpus,
     /// `call`, waiting for its document, ends on SIGTERM and leaves no process.
     Sigterm,
     /// The catalog is the release's.
@@ -72,7 +91,7 @@ pub enum CoreCheck {
 /// The answer that a case expects. Without `error`, it is a result.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
-pub struct Expect {
+pub struct ExpectedAnswer {
     /// The envelope's code.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
@@ -104,26 +123,31 @@ impl CoreCase {
     /// Says what is wrong with the case, if it could never be run as written.
     pub(crate) fn validate(&self) -> Result<(), String> {
         let Self { check, call, expect, .. } = self;
-        let needs_operation = matches!(check, CoreCheck::Generated | CoreCheck::Sigterm)
-            || !self.fake.is_empty()
-            || (*check == CoreCheck::Answer && call.args.is_none());
+        let needs_operation =
+            matches!(check, CoreCheck::Generated | CoreCheck::Corpus | CoreCheck::Sigterm)
+                || self.same_as.is_some()
+                || !self.fake.is_empty()
+                || (*check == CoreCheck::Answer && call.args.is_none());
         if needs_operation && call.operation.is_none() {
             return Err("`call.operation` is missing".into());
         }
-        if !expect.result.is_empty() && (expect.error.is_some() || call.format == Format::Text) {
+        if !expect.result.is_empty()
+            && (expect.error.is_some() || call.format == OutputFormat::Text)
+        {
             return Err("`expect.result` needs a result in JSON".into());
         }
         expect.result.values().try_for_each(|data| data.value().map(drop))?;
-        match &call.operation {
-            Some(operation) if call.input != Input::default() => {
-                call.input.render(operation, 0).map(drop)
-            }
-            _ => Ok(()),
+        if self.same_as.as_ref().is_some_and(|other| other.at.is_empty()) {
+            return Err("`same_as.at` names no place to compare".into());
         }
+        let Some(operation) = &call.operation else { return Ok(()) };
+        let inputs = self.same_as.iter().map(|other| &other.input).chain([&call.input]);
+        let mut edited = inputs.filter(|input| **input != CoreInput::default());
+        edited.try_for_each(|input| input.render(operation, 0).map(drop))
     }
 }
 
-impl Expect {
+impl ExpectedAnswer {
     /// The exit status that goes with an error code.
     pub fn exit_for(&self, code: &str) -> i32 {
         let own = self.exit.filter(|_| self.error.as_deref() == Some(code));

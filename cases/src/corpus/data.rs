@@ -44,6 +44,9 @@ pub(super) struct Batch {
     /// Whether the vacancy is for another trade than the resume.
     #[serde(default)]
     pub other_trade: bool,
+    /// Rules that only this batch has.
+    #[serde(default)]
+    pub rules: Rules,
     /// Other members of the request, by JSON pointer.
     #[serde(default)]
     pub set: BTreeMap<String, JsonTemplate>,

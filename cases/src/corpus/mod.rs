@@ -56,6 +56,7 @@ impl Corpus {
         let is_wanted = move |batch: &&Batch| operation.is_none_or(|it| *it == batch.operation);
         self.0.batches.iter().filter(is_wanted).flat_map(move |batch| {
             let mut writer = Writer::new(self.0, &batch.name);
+            writer.own_rules = Some(&batch.rules);
             (1..=self.0.size_of(batch)).map(move |number| {
                 let name = format!("corpus/{}/{number}", batch.name);
                 Request::new(name, &batch.operation, &write(batch, &mut writer))
@@ -103,9 +104,7 @@ impl Request {
 
     /// The call that sends it.
     pub fn call(&self) -> CoreCall {
-        let mut call = CoreCall::of(self.operation.clone());
-        call.input.document = Some(JsonData::Json { json: self.json.clone() });
-        call
+        CoreCall::with_json(self.operation.clone(), self.json.clone())
     }
 }
 

@@ -35,6 +35,8 @@ pub(super) struct Writer {
     pub random: Random,
     /// The first and last line of each item that this request's proposal has so far.
     pub targets: Vec<(usize, usize)>,
+    /// The batch's own rules, if it has any.
+    pub own_rules: Option<&'static Rules>,
     trade: &'static Rules,
     /// The texts that stay the same until the next request.
     variables: HashMap<String, String>,
@@ -47,6 +49,7 @@ impl Writer {
             data,
             random: Random::new(seed),
             targets: Vec::new(),
+            own_rules: None,
             trade: &data.trades[0],
             variables: HashMap::new(),
             serial: 0,
@@ -139,12 +142,16 @@ impl Writer {
                 self.serial.to_string()
             }
             [name] if self.variables.contains_key(*name) => self.variables[*name].clone(),
-            [name] if let Some(rule) = self.trade.get(*name).or(self.data.rules.get(*name)) => {
+            [name] if let Some(rule) = self.rule(name) => {
                 let template = self.random.draw(rule);
                 self.expand(template)
             }
             _ => panic!("the corpus has no rule {words:?}"),
         }
+    }
+
+    fn rule(&self, name: &str) -> Option<&'static Vec<String>> {
+        self.own_rules.into_iter().chain([self.trade, &self.data.rules]).find_map(|it| it.get(name))
     }
 
     /// The number that `count` gives, which is written as `3` or `2-5`.

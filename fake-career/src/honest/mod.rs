@@ -30,6 +30,7 @@ use std::{ffi::OsString, fs::File, io::Read};
 use career_matrix::{Descriptor, Operation, Release};
 use serde::de::{DeserializeOwned, IgnoredAny};
 
+pub use self::report::SYNTHETIC;
 use self::{
     command_line::{CommandLine, Parsed},
     format::Format,

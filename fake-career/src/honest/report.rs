@@ -3,14 +3,20 @@
 use schemars::JsonSchema;
 use serde::Serialize;
 
-/// The message of every warning, and every explanation.
-pub(super) const SYNTHETIC: &str = "Synthetic output of the fake Core; it judges nothing.";
+/// The message of every warning, and every explanation. It tells the fake from a real Core.
+pub const SYNTHETIC: &str = "Synthetic output of the fake Core; it judges nothing.";
 
 /// A list that the fake always leaves empty.
 pub(super) type Empty = [String; 0];
 
 pub(super) fn percent(part: usize, whole: usize) -> usize {
-    (100 * part).checked_div(whole).unwrap_or_default()
+    divide(100 * part, whole)
+}
+
+/// Divides as Core does, rounding a half to the even neighbour. Dividing by 0 gives 0.
+pub(super) fn divide(sum: usize, count: usize) -> usize {
+    let Some(whole) = sum.checked_div(count) else { return 0 };
+    whole + usize::from(2 * (sum % count) + whole % 2 > count)
 }
 
 #[derive(Clone, Serialize, JsonSchema)]
@@ -104,5 +110,10 @@ impl Confidence {
             max_score: 100,
             signals,
         }
+    }
+
+    /// The same signals with a high label. The fake has no uncertain matches.
+    pub(super) fn never_low(self) -> Self {
+        Self { label: Level::High, ..self }
     }
 }

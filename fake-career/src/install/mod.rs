@@ -66,6 +66,13 @@ impl Stage {
         )?;
         fs::write(&path, binary)?;
         os::set_executable(&path, true)?;
+        let listed = release.launcher.files.iter().map(|file| launcher.join(file));
+        for file in listed.chain(native::NOTICES.map(|file| native.join(file))) {
+            if !file.exists() {
+                fs::create_dir_all(file.with_file_name(""))?;
+                fs::write(file, "A stand-in for this file.\n")?;
+            }
+        }
         Ok((launcher, native))
     }
 }

@@ -7,6 +7,9 @@ use sha2::{Digest, Sha256};
 /// How many bytes at the binary's start say what it is.
 pub(super) const HEADER_BYTES: usize = 128;
 
+/// The files of a native package that are there only to be read by people.
+pub(super) const NOTICES: [&str; 3] = ["LICENSE-MIT", "LICENSE-APACHE", "THIRD_PARTY_NOTICES.md"];
+
 pub(super) fn target_catalog(release: &Release) -> String {
     let targets = release.targets.iter().map(|key| match Target::named(key) {
         Some(target) => json!(target.native()),
@@ -28,7 +31,7 @@ pub(super) fn manifest(release: &Release, target: &Target) -> Value {
         "description": "A stand-in for the native package",
         "os": [target.os],
         "cpu": [target.arch],
-        "files": [native.binary_file, "provenance.json", "LICENSE-MIT", "LICENSE-APACHE", "THIRD_PARTY_NOTICES.md"],
+        "files": ([&[native.binary_file, "provenance.json"][..], &NOTICES].concat()),
         "career_native": block,
     });
     if let Some(libc) = target.libc {

@@ -1,3 +1,5 @@
+//! `capture` writes the release file and the baseline of a live Core.
+
 use std::{
     path::{Path, PathBuf},
     process::ExitCode,
@@ -7,7 +9,7 @@ use anyhow::{Context, Result, ensure};
 
 use super::{
     files::{FileKind, UsedFiles},
-    live_core::LiveCoreArgs,
+    live_core::{self, LiveCoreArgs},
     stdout::print,
 };
 use crate::{
@@ -31,11 +33,17 @@ pub(super) struct Capture {
 
 impl Capture {
     pub(super) fn execute(self) -> Result<ExitCode> {
-        let capture = self.live.run(async |opener, suite| {
-            let capture = diff::Capture::of(&opener.open(&self.core).await?, suite).await;
+        let mut capture = self.live.run(async |opener, suite| {
+            let capture = diff::Capture::of(
+                &opener.open(&self.core).await?,
+                suite,
+                live_core::progress("varying"),
+            )
+            .await;
             capture.with_context(|| format!("cannot capture {}", self.core))
         })?;
-        let texts = capture.files(&self.dir)?;
+        let notes = std::mem::take(&mut capture.notes);
+        let texts = capture.into_files(&self.dir)?;
         // People edit a release file by hand. Both are checked before either is written.
         for (path, text) in &texts {
             let may_write = self.force || is_vacant_or_holds(path, text);
@@ -47,7 +55,7 @@ impl Capture {
         for (path, _) in &texts {
             say("wrote", &path.to_string_lossy())?;
         }
-        capture.notes.iter().try_for_each(|note| say("note:", note))?;
+        notes.iter().try_for_each(|note| say("note:", note))?;
         say("next:", &self.run_command(&texts[0].0))?;
         Ok(ExitCode::SUCCESS)
     }

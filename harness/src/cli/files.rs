@@ -13,7 +13,7 @@ use memchr::memmem;
 use same_file::Handle;
 use serde::de::IgnoredAny;
 
-use crate::{model::stored, render::html};
+use crate::{diff, model::stored, render::html};
 
 /// What an output holds. An output replaces only an empty file, or one of its own kind.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -21,6 +21,8 @@ pub(super) enum FileKind {
     RunReport,
     GateReport,
     DiffReport,
+    /// The Markdown of a diff.
+    DiffSummary,
     Junit,
     Page,
     /// A file that `export` writes.
@@ -55,6 +57,7 @@ impl FileKind {
             Self::RunReport => "a run's JSON report",
             Self::GateReport => "a gate's JSON report",
             Self::DiffReport => "a diff's JSON report",
+            Self::DiffSummary => "a diff's Markdown",
             Self::Junit => "a JUnit report",
             Self::Page => "a page that career-conformance wrote",
             Self::Export => "part of an earlier export",
@@ -75,6 +78,10 @@ impl FileKind {
                 Self::RunReport => has_members(&["format", "verdict", "cases"]),
                 Self::GateReport => has_members(&["format", "verdict", "problems"]),
                 Self::DiffReport => has_members(&["format", "changed", "changes"]),
+                Self::DiffSummary => {
+                    contents.starts_with(b"## ")
+                        && has_text(&format!(": {}", diff::render::SIGNATURE))
+                }
                 Self::Junit => contents.starts_with(b"<?xml") && has_text("<testsuites"),
                 Self::Page => contents.starts_with(b"<!DOCTYPE") && has_text(html::SIGNATURE),
                 Self::Export => has_members(&["$schema"]) || has_members(&["format", "launcher"]),

@@ -6,6 +6,7 @@ use anyhow::{Context, Result};
 use career_adapter::MirrorArgs;
 use career_cases::Suite;
 
+use super::progress::Progress;
 use crate::{
     run::{self, Selection},
     subject::core::CoreOpener,
@@ -34,5 +35,13 @@ impl LiveCoreArgs {
         run::runtime()?
             .block_on(interrupted.run_until_cancelled(work(&opener, &suite)))
             .context("interrupted")?
+    }
+}
+
+/// Shows how many requests are done, and how many of their answers are `noted`.
+pub(super) fn progress(noted: &'static str) -> impl FnMut(usize, bool) -> Result<()> {
+    let mut progress = None;
+    move |total, is_noted| {
+        progress.get_or_insert_with(|| Progress::of_requests(total, noted)).advance(is_noted)
     }
 }

@@ -1,12 +1,14 @@
 //! The command line. Each subcommand has a file, and holds no logic of its own.
 
 mod capture;
+mod corpus;
 mod diff;
 mod export;
 mod files;
 mod list;
 mod live_core;
 mod matrix;
+mod measure;
 mod outputs;
 mod progress;
 mod run;
@@ -67,9 +69,13 @@ enum Command {
     #[command(subcommand)]
     Matrix(matrix::Matrix),
     /// List what changed between two Cores
-    Diff(diff::Diff),
+    Diff(Box<diff::Diff>),
     /// Write the release file and baseline of a Core
     Capture(capture::Capture),
+    /// Print the resumes, vacancies and proposals that are built in
+    Corpus(corpus::Corpus),
+    #[command(hide = true)]
+    Measure(measure::Measure),
     /// Serve the Rust adapter over the driver protocol, on stdin and stdout
     Driver,
 }
@@ -93,6 +99,8 @@ pub fn main() -> ExitCode {
         Command::Matrix(matrix) => matrix.execute(),
         Command::Diff(diff) => diff.execute(),
         Command::Capture(capture) => capture.execute(),
+        Command::Corpus(corpus) => corpus.execute(),
+        Command::Measure(measure) => measure.execute(),
         Command::Driver => serve_driver(),
     })
 }

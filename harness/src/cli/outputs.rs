@@ -60,13 +60,12 @@ impl ReportFiles {
     ) -> Result<()> {
         let is_on_github = env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true");
         let annotations = if is_on_github { github::annotations(overview) } else { String::new() };
-        let step_summary = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty());
         let written = [
             print(format_args!("{annotations}{summary}")),
             write(self.json.as_ref(), || pretty_json(json)),
             write(self.junit.as_ref(), || junit::render(overview)),
             write(self.html.as_ref(), || html::render(overview)),
-            step_summary.map_or(Ok(()), |path| append(path.as_ref(), &github::summary(overview))),
+            append_step_summary(|| github::summary(overview)),
         ];
         written.into_iter().collect()
     }
@@ -76,8 +75,11 @@ fn write(file: Option<&OutputFile>, render: impl FnOnce() -> Result<String>) -> 
     file.map_or(Ok(()), |file| file.write(&render()?))
 }
 
-/// The step's other commands write to its summary too.
-fn append(path: &Path, text: &str) -> Result<()> {
-    files::append(path, text)
+/// Adds to the summary of a GitHub Actions step, if there is one. Its other commands write there too.
+pub(super) fn append_step_summary(render: impl FnOnce() -> String) -> Result<()> {
+    let Some(path) = env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
+        return Ok(());
+    };
+    files::append(Path::new(&path), &render())
         .with_context(|| format!("cannot write GITHUB_STEP_SUMMARY, which is {}", path.display()))
 }

@@ -18,12 +18,17 @@ use crate::{
 
 const BAR_CELLS: usize = 30;
 const LOG_INTERVAL: Duration = Duration::from_secs(10);
+/// A comparison takes only a few of the intervals above.
+const REQUESTS_LOG_INTERVAL: Duration = Duration::from_secs(3);
 
-/// Counts cases as they finish.
+/// Counts cases, or requests, as they finish.
 pub(super) struct Progress {
     total: usize,
     done: usize,
-    failed: usize,
+    noted: usize,
+    /// What is said of those that are noted, such as `failed`.
+    note: &'static str,
+    log_interval: Duration,
     /// Whether each case gets a line.
     verbose: bool,
     has_bar: bool,
@@ -33,24 +38,43 @@ pub(super) struct Progress {
 impl Progress {
     pub(super) fn start(total: usize, verbose: bool) -> Self {
         let (has_bar, last_line) = (io::stdout().is_terminal(), Instant::now());
-        Self { total, done: 0, failed: 0, verbose, has_bar, last_line }
+        Self {
+            total,
+            done: 0,
+            noted: 0,
+            note: "failed",
+            log_interval: LOG_INTERVAL,
+            verbose,
+            has_bar,
+            last_line,
+        }
+    }
+
+    pub(super) fn of_requests(total: usize, note: &'static str) -> Self {
+        let mut progress = Self::start(total, false);
+        (progress.note, progress.log_interval) = (note, REQUESTS_LOG_INTERVAL);
+        progress
     }
 
     pub(super) fn show(&mut self, result: &CaseResult, strict: bool) -> Result<()> {
-        self.done += 1;
-        self.failed += usize::from(result.fails_the_run(strict));
         if self.verbose {
             let status = DisplayStatus::of(result, strict);
             let (style, label) = (style::of(status.tone()), status.label());
             self.erase_bar()?;
             print(format_args!("{style}{label:>18}{style:#} {}\n", result.id))?;
         }
+        self.advance(result.fails_the_run(strict))
+    }
+
+    pub(super) fn advance(&mut self, is_noted: bool) -> Result<()> {
+        self.done += 1;
+        self.noted += usize::from(is_noted);
         if self.has_bar {
             let filled = BAR_CELLS * self.done / self.total;
             let (behind, ahead) = ("━".repeat(filled), "─".repeat(BAR_CELLS - filled));
             // The cursor goes back to the start, so that the next line overwrites this one.
             print(format_args!("{GOOD}{behind}{GOOD:#}{DIM}{ahead}{DIM:#} {}\r", self.counts()))?;
-        } else if !self.verbose && self.last_line.elapsed() >= LOG_INTERVAL {
+        } else if !self.verbose && self.last_line.elapsed() >= self.log_interval {
             self.last_line = Instant::now();
             print(format_args!("{}\n", self.counts()))?;
         }
@@ -58,7 +82,7 @@ impl Progress {
     }
 
     fn counts(&self) -> String {
-        format!("{}/{} done, {} failed", self.done, self.total, self.failed)
+        format!("{}/{} done, {} {}", self.done, self.total, self.noted, self.note)
     }
 
     fn erase_bar(&self) -> Result<()> {

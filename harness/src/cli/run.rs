@@ -1,7 +1,7 @@
 use std::{num::NonZero, path::PathBuf, process::ExitCode, time::Instant};
 
 use anyhow::Result;
-use career_cases::Subject;
+use career_cases::{Body, Subject};
 use career_matrix::Target;
 
 use super::{
@@ -11,6 +11,7 @@ use super::{
     stdout::print,
 };
 use crate::{
+    check::core::ValueCoverage,
     host::Host,
     model::{CaseResult, Overview, Status},
     render::{coverage, terminal},
@@ -40,7 +41,8 @@ pub(super) struct Run {
     /// List every case as it ends, and explain every failure in place of one for each cause
     #[arg(long, short)]
     verbose: bool,
-    /// Show each requirement, the cases that cover it, and whether it holds
+    /// Show each requirement, the cases that cover it, and whether it holds. Also show
+    /// which values of Core's output schemas no result held
     #[arg(long)]
     coverage: bool,
     /// Record this run's failures in a known-failures file, keeping its reasons and comments
@@ -63,7 +65,12 @@ impl Run {
             self.selection.subject = Some(Subject::Adapter);
         }
         let cases = self.selection.apply(&suite)?;
-        let session = Session::open(self.options, &suite, super::interruption()?)?;
+        let mut session = Session::open(self.options, &suite, super::interruption()?)?;
+        if self.coverage && cases.iter().any(|case| matches!(case.body, Body::Core(_))) {
+            // A Core whose schemas cannot be read fails the cases about them.
+            session.context.values =
+                run::runtime()?.block_on(ValueCoverage::of(&session.core)).ok();
+        }
         announce(&session, cases.len())?;
 
         let cases = cases.repeat(self.repeat.get().into());
@@ -77,11 +84,13 @@ impl Run {
             run::report::build(&session, &suite, &self.selection, finished, started.elapsed())?;
         let updated =
             known_failures.map(|(file, it)| (file, it.apply(&report, &session.config.release)));
+        let unseen_values = session.context.values.as_ref().map(ValueCoverage::unseen);
         drop(session);
         // Only `--failed` needs this record, and a CI job may have no folder to keep it in.
         let _ = last_failures.map(|record| record.update(&report));
         if self.coverage {
             print(coverage::table(&report.requirements))?;
+            unseen_values.map_or(Ok(()), print)?;
         }
         reports.publish(
             &report,

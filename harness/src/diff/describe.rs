@@ -1,4 +1,4 @@
-//! The release file that a live Core would have.
+//! A [`Description`] is the release file that a live Core would have.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,19 +8,21 @@ use career_matrix::{Descriptor, Launcher, Operation, Release};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
-use super::snapshot::Source;
+use super::{baseline::LauncherPlatform, side::Source};
 use crate::{model::NotPassed, subject::core::Core, text::excerpt};
 
 pub(super) struct Description {
     pub(super) source: Source,
     /// What the Core cannot tell is kept from the release that it was opened with.
     pub(super) release: Release,
-    pub(super) oddities: Vec<Oddity>,
+    pub(super) unsupported: Vec<UnsupportedEntry>,
+    /// Only a launcher package has one.
+    pub(super) platform: Option<LauncherPlatform>,
 }
 
 /// Something in a catalog that a release file cannot hold, and that adapters therefore refuse.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Oddity {
+pub(super) struct UnsupportedEntry {
     pub(super) subject: String,
     pub(super) what: String,
 }
@@ -28,7 +30,8 @@ pub(super) struct Oddity {
 impl Description {
     pub(super) async fn of(core: &Core) -> Result<Self> {
         let release = Release::clone(&core.release);
-        let mut this = Self { source: Source::Binary, release, oddities: Vec::new() };
+        let mut this =
+            Self { source: Source::Binary, release, unsupported: Vec::new(), platform: None };
         this.read_catalog(core.discover(Operation::CoreOperations, None).await?)?;
 
         let (core, release) = (core.with_release(this.release.clone()), &mut this.release);
@@ -73,7 +76,7 @@ impl Description {
         Ok(())
     }
 
-    /// As much of `seen` as has the form of `model`, so that one oddity hides no other change.
+    /// As much of `seen` as has the form of `model`, so that one such entry hides no other change.
     fn read<T>(&mut self, subject: &Operation, mut seen: Value, model: &T) -> Option<T>
     where
         T: Serialize + DeserializeOwned,
@@ -91,7 +94,8 @@ impl Description {
     }
 
     fn note(&mut self, subject: &Operation, what: String) {
-        self.oddities.push(Oddity { subject: subject.to_string(), what: excerpt(&what) });
+        self.unsupported
+            .push(UnsupportedEntry { subject: subject.to_string(), what: excerpt(&what) });
     }
 
     fn read_manifest(&mut self, manifest: &Value) -> Result<()> {
@@ -123,6 +127,7 @@ impl Description {
         self.release.targets = targets.collect::<Result<_>>()?;
         self.release.launcher =
             Launcher { package, schema_version, executable, script, target_catalog, files };
+        self.platform = Some(LauncherPlatform::deserialize(manifest)?);
         self.source = Source::Launcher;
         Ok(())
     }

@@ -1,3 +1,5 @@
+//! A [`Digest`] stands for what Core said in a baseline, which holds none of its text.
+
 use std::{cmp::Ordering, fmt};
 
 use serde::{Deserialize, Serialize};
@@ -14,63 +16,60 @@ impl Digest {
         Self(std::array::from_fn(|index| hash[index]))
     }
 
-    /// The same in whatever order the members of `value` come.
+    pub(super) fn of_all(digests: &[Self]) -> Self {
+        Self::of(Vec::from_iter(digests.iter().flat_map(|digest| digest.0)))
+    }
+
+    /// The digest is the same in whatever order the members of `value` come.
     pub(super) fn of_json(mut value: Value) -> Self {
         value.sort_all_objects();
         Self::of(value.to_string())
     }
 }
 
-/// Something that Core said. Only its digest is compared, and only its digest is ever stored.
+/// A part of a schema. Only its digest is compared, and only its digest is ever stored.
 #[derive(Clone, Serialize, Deserialize)]
 #[serde(transparent)]
-pub(super) struct Said {
+pub(super) struct DigestedValue {
     digest: Digest,
-    /// Text, since a parsed value takes many times the room and most are never looked at.
+    /// It is kept as text, since a parsed value takes many times the room and most are never looked at.
     #[serde(skip)]
     json: Option<String>,
 }
 
-impl Said {
+impl DigestedValue {
     pub(super) fn new(value: &Value) -> Self {
-        Self::judged_by(value.clone(), |_| {})
+        Self { digest: Digest::of_json(value.clone()), json: Some(value.to_string()) }
     }
 
-    /// `value`, which counts as changed only if what `reduce` leaves of it changes.
-    pub(super) fn judged_by(mut value: Value, reduce: impl FnOnce(&mut Value)) -> Self {
-        let json = Some(value.to_string());
-        reduce(&mut value);
-        Self { digest: Digest::of_json(value), json }
-    }
-
-    /// What was said, if it came from a live Core.
-    pub(super) fn json(&self) -> Option<&str> {
-        self.json.as_deref()
+    /// The value itself, if it came from a live Core.
+    pub(super) fn value(&self) -> Option<Value> {
+        serde_json::from_str(self.json.as_deref()?).ok()
     }
 }
 
-impl fmt::Debug for Said {
+impl fmt::Debug for DigestedValue {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.digest.fmt(f)
     }
 }
 
-impl Ord for Said {
+impl Ord for DigestedValue {
     fn cmp(&self, other: &Self) -> Ordering {
         self.digest.cmp(&other.digest)
     }
 }
 
-impl PartialOrd for Said {
+impl PartialOrd for DigestedValue {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
         Some(self.cmp(other))
     }
 }
 
-impl PartialEq for Said {
+impl PartialEq for DigestedValue {
     fn eq(&self, other: &Self) -> bool {
         self.digest == other.digest
     }
 }
 
-impl Eq for Said {}
+impl Eq for DigestedValue {}

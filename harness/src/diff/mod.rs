@@ -1,25 +1,37 @@
 //! What changed between two Cores, and recording a Core for later.
 //!
-//! Each side becomes a [`Snapshot`]: what a release file holds, and a baseline of its schemas and
-//! of its answers to the requests of the Core cases. A live Core is asked, and a release that was
-//! captured is read from disk. A [`Diff`] compares two snapshots, and a [`Capture`] stores one.
+//! Each [`Side`] is a live Core, or a release that was captured with its baseline. A [`Comparison`]
+//! sends both the requests of the Core cases, the built-in corpus and any [`OwnCorpus`], and ends in
+//! a [`Diff`], which the [`render`] formats show. A [`Capture`] stores one side.
 //!
-//! Live and stored snapshots have one form and are compared by the same digests, so both find the
-//! same changes. A live one also keeps the values behind its digests, to say where they differ.
+//! Each pair of answers is compared as it arrives and then dropped, so memory does not grow with the
+//! number of requests. Two live answers are compared by value. Against a baseline, which holds no
+//! text, a live answer is reduced to the same digests first.
 
 mod answer;
 mod baseline;
 mod capture;
 mod change;
+mod comparison;
 mod describe;
 mod digest;
-mod gap;
-mod observe;
+mod effect;
+mod not_compared;
+mod own_corpus;
+mod performance;
 mod release;
+pub(crate) mod render;
 mod report;
+mod request;
 mod schema;
-mod snapshot;
-mod terminal;
+mod side;
 mod walk;
 
-pub(crate) use self::{capture::Capture, report::Diff, snapshot::Snapshot};
+pub(crate) use self::{
+    capture::Capture,
+    comparison::Comparison,
+    own_corpus::OwnCorpus,
+    performance::Usage,
+    report::{Diff, DiffVerdict},
+    side::{Side, SideChoice},
+};

@@ -4,62 +4,100 @@ use career_matrix::{Descriptor, Release};
 use serde_json::json;
 
 use super::{
-    change::{Area, Change, Kind, Log},
-    walk::{Pair, differences, pair},
+    Side,
+    baseline::LauncherPlatform,
+    change::{Area, ChangeKind, ChangeLog, CoreChange},
+    walk::{Difference, Pair, differences, pair, pointer},
 };
+use crate::text::excerpt;
 
-pub(super) fn compare(old: &Release, new: &Release, changes: &mut Vec<Change>) {
+pub(super) fn compare(old: &Release, new: &Release, changes: &mut Vec<CoreChange>) {
     if old.version != new.version {
         let detail = format_args!("{} -> {}", old.version, new.version);
-        Log::new(changes, Area::Version, "core_version").add(Kind::Cosmetic, "", detail);
+        ChangeLog::new(changes, Area::Version, "core_version").add(
+            ChangeKind::Cosmetic,
+            "",
+            detail,
+        );
     }
     names(Area::ErrorCodes, &old.error_codes, &new.error_codes, changes);
 
     let [old, new] = [old, new].map(|it| it.operations.iter().map(|it| (it.operation_id.id(), it)));
     for (id, descriptors) in pair(old, new) {
-        if let Some((old, new)) = Log::new(changes, Area::Catalog, id).both("", descriptors) {
+        if let Some((old, new)) = ChangeLog::new(changes, Area::Catalog, id).both("", descriptors) {
             descriptor(id, old, new, changes);
         }
     }
 }
 
-/// The part that only a launcher package can tell.
-pub(super) fn compare_packaging(old: &Release, new: &Release, changes: &mut Vec<Change>) {
+/// Compares what only a launcher package can tell.
+pub(super) fn compare_packaging(old: &Side, new: &Side, changes: &mut Vec<CoreChange>) {
+    let platforms = [old, new].map(|side| side.baseline.as_ref()?.platform.as_ref());
+    let (old, new) = (&old.release, &new.release);
     names(Area::Targets, &old.targets, &new.targets, changes);
     let shared = |one: &Release, other: &Release| {
         one.targets.iter().filter(|key| other.targets.contains(key)).cloned().collect::<Vec<_>>()
     };
-    let mut log = Log::new(changes, Area::Launcher, &old.launcher.package);
+    let mut log = ChangeLog::new(changes, Area::Launcher, &old.launcher.package);
     if shared(old, new) != shared(new, old) {
-        log.add(Kind::Cosmetic, "", "its targets come in another order");
+        log.add(ChangeKind::Cosmetic, "", "its targets come in another order");
     }
     // An adapter pins each of these.
-    let [old, new] = [old, new].map(|it| json!(it.launcher).to_string());
+    let [old, new] = [old, new].map(|it| json!(it.launcher));
     differences(&old, &new, "", &mut |path, values| {
-        log.add(Kind::Breaking, path, values);
+        log.add(ChangeKind::Breaking, path, values);
     });
-}
-
-fn names(area: Area, old: &[String], new: &[String], changes: &mut Vec<Change>) {
-    let [old, new] = [old, new].map(|names| names.iter().map(|name| (name, ())));
-    for (name, presence) in pair(old, new) {
-        Log::new(changes, area, name).both("", presence);
+    if let [Some(old), Some(new)] = platforms {
+        platform(old, new, &mut log);
     }
 }
 
-fn descriptor(id: &str, old: &Descriptor, new: &Descriptor, changes: &mut Vec<Change>) {
-    let [old, new] = [old, new].map(|it| json!(it).to_string());
+/// An engine's range is not taken apart, so any change to one may leave a user out.
+fn platform(old: &LauncherPlatform, new: &LauncherPlatform, log: &mut ChangeLog<'_>) {
+    for (engine, ranges) in pair(&old.engines, &new.engines) {
+        let (kind, detail) = match ranges {
+            Pair::Both(old, new) if old == new => continue,
+            Pair::Both(old, new) => (ChangeKind::Breaking, format!("{old} -> {new}")),
+            Pair::Added(new) => (ChangeKind::Breaking, format!("any -> {new}")),
+            Pair::Removed(old) => (ChangeKind::Additive, format!("{old} -> any")),
+        };
+        log.add(kind, &pointer("/engines", engine), excerpt(&detail));
+    }
+    if old.os != new.os {
+        // npm reads a name that starts with `!` as a system that is ruled out.
+        let rules_out = new.os.difference(&old.os).any(|name| name.starts_with('!'));
+        let keeps_all = !old.os.is_empty() && old.os.is_subset(&new.os) && !rules_out;
+        let kind = if new.os.is_empty() || keeps_all {
+            ChangeKind::Additive
+        } else {
+            ChangeKind::Breaking
+        };
+        let [old, new] =
+            [old, new].map(|it| if it.os.is_empty() { json!("any") } else { json!(it.os) });
+        log.add(kind, "/os", excerpt(&format!("{old} -> {new}")));
+    }
+}
+
+fn names(area: Area, old: &[String], new: &[String], changes: &mut Vec<CoreChange>) {
+    let [old, new] = [old, new].map(|names| names.iter().map(|name| (name, ())));
+    for (name, presence) in pair(old, new) {
+        ChangeLog::new(changes, area, name).both("", presence);
+    }
+}
+
+fn descriptor(id: &str, old: &Descriptor, new: &Descriptor, changes: &mut Vec<CoreChange>) {
+    let [old, new] = [old, new].map(|it| json!(it));
     differences(&old, &new, "", &mut |path, values| {
         let (area, kind) = match values {
-            Pair::Both(old, new)
-                if let (Ok(old), Ok(new)) = (old.parse::<u64>(), new.parse::<u64>()) =>
+            Difference::Changed(old, new)
+                if let (Some(old), Some(new)) = (old.as_u64(), new.as_u64()) =>
             {
                 // Callers gain from a larger input, but must make room for a larger result.
                 let gains = (new > old) == (path == "/maximum_input_bytes");
-                (Area::Limits, if gains { Kind::Additive } else { Kind::Breaking })
+                (Area::Limits, if gains { ChangeKind::Additive } else { ChangeKind::Breaking })
             }
-            _ => (Area::Catalog, Kind::Breaking),
+            _ => (Area::Catalog, ChangeKind::Breaking),
         };
-        Log::new(changes, area, id).add(kind, path, values);
+        ChangeLog::new(changes, area, id).add(kind, path, values);
     });
 }

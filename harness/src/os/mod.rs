@@ -4,6 +4,7 @@ mod machine;
 pub(crate) mod stage;
 #[cfg(unix)]
 mod unix;
+mod usage;
 #[cfg(windows)]
 mod windows;
 
@@ -16,3 +17,4 @@ pub(crate) use machine::{Machine, machine};
 pub(crate) use system::{
     HAS_SIGTERM, allow_many_open_files, is_in_use, mode, most_open_files, set_mode, symlink,
 };
+pub(crate) use usage::run_for_peak_memory;

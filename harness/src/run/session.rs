@@ -106,7 +106,11 @@ impl Session {
         let known_failures = KnownFailures::load(options.known_failures.as_deref(), &core, target)?;
         Ok(Self {
             known_failures,
-            context: CoreContext { reach: suite.into(), generation: options.generation },
+            context: CoreContext {
+                reach: suite.into(),
+                generation: options.generation,
+                values: None,
+            },
             options,
             core,
             pace,

@@ -54,9 +54,12 @@ async fn editors_accept_every_case_file_and_catch_typos() {
     let folder = Folder::new();
     let schema = exported(&folder, "case-file.schema.json");
     let parse = |text: &str| toml::from_str::<Value>(text).unwrap();
-    let data = WalkDir::new(format!("{REPOSITORY}/cases/data")).min_depth(2);
-    let files = data.into_iter().map(|entry| entry.unwrap().into_path());
-    for file in files.filter(|path| path.extension().is_some_and(|it| it == "toml")) {
+    let data = WalkDir::new(format!("{REPOSITORY}/cases/data")).min_depth(1);
+    let data = data.into_iter().filter_entry(|entry| entry.file_name() != "corpus");
+    let files = data.map(|entry| entry.unwrap().into_path());
+    for file in files.filter(|path| {
+        path.extension().is_some_and(|it| it == "toml") && !path.ends_with("requirements.toml")
+    }) {
         assert_valid(
             &schema,
             &file.to_string_lossy(),

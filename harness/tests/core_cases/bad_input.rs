@@ -111,7 +111,7 @@ fn a_wrong_core_case_is_reported_with_its_line_before_anything_runs() {
         ),
         (
             "call = { operation = \"job.match\", input.bytes = { repeat = \"x\", times = 9999999999999 } }",
-            "more than",
+            "too many",
         ),
     ] {
         let folder = cases(&stage, &format!("{header}{body}"));

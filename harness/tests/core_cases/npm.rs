@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// A launcher that starts the native binary and forwards SIGTERM, but verifies nothing.
-pub(crate) const LAUNCHER: &str = r#"#!/usr/bin/env node
+const LAUNCHER: &str = r#"#!/usr/bin/env node
 const binary = require.resolve("NATIVE/package.json").replace(/package\.json$/, "career");
 process.on("SIGTERM", () => child.kill());
 const child = require("node:child_process").spawn(binary, process.argv.slice(2), { stdio: "inherit" });
@@ -90,9 +90,7 @@ fn a_password_in_the_registry_is_never_shown() {
 
 /// The real Core's release, with a launcher package that real Node can run.
 pub(crate) fn launcher_for_real_core() -> (Stage, PathBuf) {
-    let version = Command::new(real::core()).arg("--version").output().unwrap().stdout;
-    let version = String::from_utf8(version).unwrap().trim().replace("career ", "");
-    let release = Release::select(&version).unwrap();
+    let release = real::release();
     let stage = stage_playing(&release);
     let launcher = stage.install_packages(target(), Faults::default()).unwrap().launcher;
     let script = LAUNCHER.replace("NATIVE", &release.platform_package(&target().key));

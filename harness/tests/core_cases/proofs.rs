@@ -7,6 +7,7 @@ use career_matrix::{Operation, Release};
 use fake_career::{Action, Edit, Faults, Packages, Script, Stage};
 
 use crate::support::{Ran, edit_json, release_file, run, set, stage, stage_playing, target};
+use crate::{launcher, meaning};
 
 /// Breaks the fake, and runs the cases that these filters select.
 type Proof = fn(&[&str]) -> Ran;
@@ -17,7 +18,8 @@ const SOME: &[&str] = &[
     "core/schemas/bundles",
     "core/{sample,sigterm}/enrich",
     "core/{bytes,malformed}/enrich/*",
-    "core/not-an-object/positional/",
+    "core/not-an-object/positional/{evaluate,analyze}",
+    "core/meaning/{spans,weights,thresholds,metadata,baseline,variant}*",
     "package/",
 ];
 
@@ -47,9 +49,17 @@ proofs! {
     #[cfg(unix)]
     ignoring_sigterm breaks "COR-9",
     taking_an_array_off_the_record breaks "COR-10",
+    a_span_that_is_off_by_one breaks "COR-11",
+    a_match_that_scores_100 breaks "COR-12",
+    a_recommendation_past_its_gates breaks "COR-13",
+    an_uncertain_match_that_is_not_clamped breaks "COR-14",
+    a_score_that_follows_the_metadata breaks "COR-16",
+    a_baseline_that_enrichment_changed breaks "COR-17",
+    a_variant_that_drops_a_space breaks "COR-18",
     a_provenance_from_another_tag breaks "PKG-1",
     a_binary_that_is_not_the_provenances breaks "PKG-2",
     a_launcher_that_verifies_nothing breaks "PKG-3",
+    a_launcher_that_alters_a_result breaks "PKG-4",
 }
 
 fn faulty(trigger: &str, actions: impl Into<Vec<Action>>, cases: &[&str]) -> Ran {
@@ -120,6 +130,62 @@ fn taking_an_array_off_the_record(cases: &[&str]) -> Ran {
     Ran::of(run(stage.core(Faults::default()).unwrap(), cases).arg("--release").arg(spotless))
 }
 
+fn a_span_that_is_off_by_one(cases: &[&str]) -> Ran {
+    let moved = ["start_line", "end_line"]
+        .map(|it| set(&format!("/deterministic_document/title/source/{it}"), "2"));
+    faulty("job.normalize", moved, only_results(cases))
+}
+
+/// An edit needs a result to change, so it is tried only on cases that expect one.
+fn only_results<'a>(cases: &'a [&'a str]) -> &'a [&'a str] {
+    if cases == SOME { SOME } else { &["core/sample/", "core/meaning/"] }
+}
+
+fn a_match_that_scores_100(cases: &[&str]) -> Ran {
+    faulty("job.match", [set("/overall_score", "100")], only_results(cases))
+}
+
+fn a_recommendation_past_its_gates(cases: &[&str]) -> Ran {
+    faulty("job.match", [set("/recommendation/label", r#""improve_first""#)], only_results(cases))
+}
+
+fn an_uncertain_match_that_is_not_clamped(cases: &[&str]) -> Ran {
+    let edits = ["job_normalization_truncated", "is_uncertain"];
+    faulty(
+        "job.match",
+        edits.map(|it| set(&format!("/confidence_context/{it}"), "true")),
+        only_results(cases),
+    )
+}
+
+fn a_score_that_follows_the_metadata(_: &[&str]) -> Ran {
+    let copy = Edit::Copy("/document_id".into(), "/checks/0/section".into());
+    let accept_all = Action::Stdout("{}\n".into());
+    let faults = Faults::on("resume.evaluate", [Action::Edit(copy)])
+        .and("schema.bundle:career.resume_evaluation.v1", [accept_all]);
+    let stage = stage();
+    Ran::of(&mut run(stage.core(faults).unwrap(), &["core/meaning/metadata/"]))
+}
+
+fn a_baseline_that_enrichment_changed(_: &[&str]) -> Ran {
+    faulty("resume.enrich", [set("/baseline/confidence/label", r#""high""#)], &["core/meaning/"])
+}
+
+fn a_variant_that_drops_a_space(_: &[&str]) -> Ran {
+    let trim = Edit::Replace(
+        r#""assisted_resume_text":"Ines Varga  "#.into(),
+        r#""assisted_resume_text":"Ines Varga "#.into(),
+    );
+    faulty("resume.variant.materialize", [Action::Edit(trim)], &["core/meaning/"])
+}
+
+/// The native binary is a fake that runs, so the files around it no longer describe it.
+fn a_launcher_that_alters_a_result(_: &[&str]) -> Ran {
+    let (stage, faults) = (stage(), Faults::on("resume.analyze", [set("/overall_score", "1")]));
+    let packages = launcher::install_with_running_binary(&stage, faults);
+    launcher::run_on(&packages, &["package/pass-through"])
+}
+
 /// Installs the fake's packages, lets `spoil` change them, and judges the launcher's folder.
 fn installed(faults: Faults, cases: &[&str], spoil: impl Fn(&Stage, &Packages)) -> Ran {
     let stage = stage();
@@ -164,10 +230,13 @@ fn a_sound_install_passes() {
 #[test]
 #[cfg(unix)]
 fn every_requirement_on_a_core_has_a_proof() {
+    use std::collections::BTreeSet;
+
     use career_cases::Requirement;
 
     let ours = Requirement::all().iter().filter(|it| ["COR", "PKG"].contains(&it.group()));
-    assert_eq!(Vec::from_iter(ours.map(|it| &it.id)), Vec::from_iter(PROOFS.iter().map(|it| it.0)));
+    let proved = PROOFS.iter().map(|it| it.0).chain(meaning::PROVED_ON_THE_REAL_CORE);
+    assert_eq!(BTreeSet::from_iter(ours.map(|it| &*it.id)), BTreeSet::from_iter(proved));
 }
 
 #[test]
@@ -176,6 +245,18 @@ fn no_fault_fails_another_requirement_anywhere_in_the_suite() {
     for (requirement, proof) in PROOFS {
         proof(&["core/", "package/"]).fails_only(requirement);
     }
+}
+
+#[test]
+fn a_package_with_a_stray_or_a_missing_file_fails() {
+    let ran = installed(Faults::default(), &["package/files/"], |_, packages| {
+        fs::write(packages.launcher.join("bin").join(".env"), "TOKEN=1").unwrap();
+        fs::remove_file(packages.native.join("LICENSE-MIT")).unwrap();
+        fs::create_dir_all(packages.native.join("node_modules")).unwrap();
+        fs::write(packages.native.join("node_modules").join("other"), "").unwrap();
+    });
+    let seen = ran.fails_only("PKG-1").cases.iter().map(|case| &*case.findings[0].seen);
+    assert_eq!(Vec::from_iter(seen), ["also bin/.env", "no LICENSE-MIT"]);
 }
 
 #[test]

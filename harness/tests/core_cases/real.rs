@@ -1,13 +1,20 @@
 //! The makers' own binary and native package.
 
-use std::{env, path::PathBuf};
+use std::{env, path::PathBuf, process::Command};
 
 use career_conformance::report::Status;
+use career_matrix::Release;
 
 use crate::support::{Ran, run};
 
 pub(crate) fn core() -> PathBuf {
     env::var_os("CAREER_REAL_CORE").expect("CAREER_REAL_CORE").into()
+}
+
+pub(crate) fn release() -> Release {
+    let version = Command::new(core()).arg("--version").output().unwrap().stdout;
+    Release::select(String::from_utf8(version).unwrap().trim().trim_start_matches("career "))
+        .unwrap()
 }
 
 #[test]

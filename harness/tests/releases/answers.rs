@@ -3,7 +3,7 @@
 use fake_career::{Action, Edit, Faults, ScriptedOutput};
 use serde_json::{Value, json};
 
-use crate::world::{SCORE, World, scores, small_release, snapshot};
+use crate::support::{CoreFolder, SCORE, scores, small_release, snapshot};
 
 fn result() -> Value {
     json!({
@@ -37,15 +37,15 @@ fn refuses(exit: i32, code: &str, field_path: &str, message: &str) -> Faults {
 
 /// Each row is a change, what two live Cores show of it, and what a baseline shows.
 fn check(old: Faults, rows: Vec<(Faults, &str, &str)>) {
-    let (world, release) = (World::new(), small_release());
-    let old = world.core(&release, old);
-    let stored = world.capture(&old, "stored");
+    let (folder, release) = (CoreFolder::new(), small_release());
+    let old = folder.core(&release, old);
+    let stored = folder.capture(&old, "stored");
     for (faults, live, with_baseline) in rows {
-        let new = world.core(&release, faults);
+        let new = folder.core(&release, faults);
         for (old, expected) in [(&old, live), (&stored, with_baseline)] {
             let (kind, path) = expected.split_once(' ').unwrap_or((expected, ""));
             let expected = format!("{kind} answers {SCORE} {path}");
-            assert_eq!(world.diff(old, &new).changes(), [expected.trim_end()], "against {old}");
+            assert_eq!(folder.diff(old, &new).changes(), [expected.trim_end()], "against {old}");
         }
     }
 }
@@ -114,19 +114,19 @@ fn an_error_is_its_status_code_and_place_but_not_its_message() {
 
 #[test]
 fn text_is_wording_apart_from_its_figures() {
-    let (world, release) = (World::new(), small_release());
-    let case = world.read("cases/score.toml").replace("call = {", "call = { format = \"text\",");
-    world.write("cases/score.toml", &case);
-    let old = world.capture(&world.core(&release, scores("Score: 7/10")), "stored");
+    let (folder, release) = (CoreFolder::new(), small_release());
+    let case = folder.read("cases/score.toml").replace("call = {", "call = { format = \"text\",");
+    folder.write("cases/score.toml", &case);
+    let old = folder.capture(&folder.core(&release, scores("Score: 7/10")), "stored");
     for (text, kind) in [("You scored 7 of 10", "cosmetic"), ("Score: 8/10", "behavioural")] {
-        let changes = world.diff(&old, &world.core(&release, scores(text))).changes();
+        let changes = folder.diff(&old, &folder.core(&release, scores(text))).changes();
         assert_eq!(changes, [format!("{kind} answers {SCORE}")]);
     }
 }
 
 #[test]
 fn a_change_in_every_item_is_told_once_and_stays_text() {
-    let (world, release) = (World::new(), small_release());
+    let (folder, release) = (CoreFolder::new(), small_release());
     let new = edited(&[
         ("/checks/0/passed", json!(false)),
         ("/checks/1/passed", json!(false)),
@@ -134,7 +134,7 @@ fn a_change_in_every_item_is_told_once_and_stays_text() {
         ("/\u{1b}[2J", json!(1)),
         ("/score", Value::Null),
     ]);
-    let diff = world.diff(&world.core(&release, edited(&[])), &world.core(&release, new));
+    let diff = folder.diff(&folder.core(&release, edited(&[])), &folder.core(&release, new));
     let compared = format!("{} answers", diff.answers["compared"]);
     snapshot("diff-of-live-cores", &diff.text.replace(&compared, "N answers"));
 }

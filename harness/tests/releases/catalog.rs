@@ -3,13 +3,13 @@
 use career_matrix::{Release, Version};
 use fake_career::{Action, Edit, Faults};
 
-use crate::world::{SCORE, World, small_release};
+use crate::support::{CoreFolder, SCORE, small_release};
 
 fn changes(edit: impl FnOnce(&mut Release), faults: Faults) -> Vec<String> {
-    let (world, mut release) = (World::new(), small_release());
-    let old = world.capture(&world.core(&release, Faults::default()), "stored");
+    let (folder, mut release) = (CoreFolder::new(), small_release());
+    let old = folder.capture(&folder.core(&release, Faults::default()), "stored");
     edit(&mut release);
-    world.diff(&old, &world.core(&release, faults)).changes()
+    folder.diff(&old, &folder.core(&release, faults)).changes()
 }
 
 fn of_release(edit: impl FnOnce(&mut Release)) -> Vec<String> {
@@ -59,12 +59,12 @@ fn an_error_code_is_told_once_and_by_name() {
 
 #[test]
 fn a_new_operation_only_adds_and_a_lost_one_breaks() {
-    let (world, with) = (World::new(), small_release());
+    let (folder, with) = (CoreFolder::new(), small_release());
     let mut without = with.clone();
     without.operations.pop();
-    let [without, with] = [without, with].map(|it| world.core(&it, Faults::default()));
+    let [without, with] = [without, with].map(|it| folder.core(&it, Faults::default()));
     for (old, new, kind) in [(&without, &with, "additive"), (&with, &without, "breaking")] {
-        let mut changes = world.diff(old, new).changes();
+        let mut changes = folder.diff(old, new).changes();
         changes.retain(|change| !change.starts_with("cosmetic"));
         let capability = format!("{kind} answers core.capabilities /capabilities/{SCORE}");
         assert_eq!(changes, [format!("{kind} catalog {SCORE}"), capability]);

@@ -6,6 +6,8 @@ mod capture;
 mod catalog;
 #[path = "../common/mod.rs"]
 mod common;
+mod effect;
+mod own_corpus;
 mod real;
 mod stored;
-mod world;
+mod support;

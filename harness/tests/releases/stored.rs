@@ -6,35 +6,35 @@ use career_matrix::Release;
 use fake_career::{Action, Faults};
 use serde_json::json;
 
-use crate::world::{SCORE, SCORE_CASE, World, scores, small_release, snapshot};
+use crate::support::{CoreFolder, SCORE, SCORE_CASE, scores, small_release, snapshot};
 
 #[test]
 fn the_first_two_releases_differ_by_their_windows_targets() {
     let [old, new] = [0, 1].map(|index| Release::known_versions()[index].to_string());
-    let diff = World::new().diff(&old, &new);
+    let diff = CoreFolder::new().diff(&old, &new);
     snapshot("diff-of-known-releases", &diff.text);
     assert!(!diff.complete);
 }
 
 #[test]
 fn every_built_in_baseline_is_of_a_known_release_and_small() {
-    let world = World::new();
+    let folder = CoreFolder::new();
     for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("data/baselines")).unwrap()
     {
         let file = file.unwrap();
-        assert!(file.metadata().unwrap().len() < 256 << 10, "{file:?}");
+        assert!(file.metadata().unwrap().len() < 1_280 << 10, "{file:?}");
         let name = file.file_name().into_string().unwrap();
         let version = name.strip_suffix(".baseline.json").unwrap();
-        assert!(world.diff(version, version).answers["compared"].as_u64() > Some(200), "{name}");
+        assert!(folder.diff(version, version).answers["compared"].as_u64() > Some(1_700), "{name}");
     }
 }
 
 #[test]
 fn a_baseline_holds_none_of_the_cores_text() {
-    let world = World::new();
+    let folder = CoreFolder::new();
     let result = r#"{"message":"Secret words.","deep":{"hidden":"secret"}}"#;
-    world.capture(&world.core(&small_release(), scores(result)), "stored");
-    let baseline = world.read("stored/9.0.0.baseline.json").to_lowercase();
+    folder.capture(&folder.core(&small_release(), scores(result)), "stored");
+    let baseline = folder.read("stored/9.0.0.baseline.json").to_lowercase();
     for word in ["secret", "hidden", "fake", "ada\"", "usage"] {
         assert!(!baseline.contains(word), "{word}");
     }
@@ -57,9 +57,9 @@ fn the_digests_of_a_format_never_change() {
     let faults = scores(r#"{"core_version":"9.0.0","z":[{"reason":"A b.","a":1.5}],"title":"x"}"#)
         .and("schema.export:career.resume_score.v1", publishes.clone())
         .and("schema.bundle:career.resume_score.v1", publishes);
-    let world = World::new();
-    world.capture(&world.core(&small_release(), faults), "stored");
-    let baseline = world.read("stored/9.0.0.baseline.json");
+    let folder = CoreFolder::new();
+    folder.capture(&folder.core(&small_release(), faults), "stored");
+    let baseline = folder.read("stored/9.0.0.baseline.json");
     let lines = baseline.lines().map(|line| line.trim().trim_end_matches(','));
     let lines = lines.filter(|it| it.contains("resume_score.v1") || it.contains("core/score"));
     snapshot("baseline-format", &Vec::from_iter(lines).join("\n"));
@@ -67,12 +67,12 @@ fn the_digests_of_a_format_never_change() {
 
 #[test]
 fn an_edited_case_is_counted_and_not_compared() {
-    let (world, release) = (World::new(), small_release());
-    let old = world.capture(&world.core(&release, scores(r#"{"score":1}"#)), "stored");
-    let new = world.core(&release, scores(r#"{"score":2}"#));
+    let (folder, release) = (CoreFolder::new(), small_release());
+    let old = folder.capture(&folder.core(&release, scores(r#"{"score":1}"#)), "stored");
+    let new = folder.core(&release, scores(r#"{"score":2}"#));
     for (from, to) in [("Ada", "Bea"), ("\"Ada\"", "\"Ada\", input.edit = [{ append = \" \" }]")] {
-        world.write("cases/score.toml", SCORE_CASE.replace(from, to));
-        let diff = world.diff(&old, &new);
+        folder.write("cases/score.toml", SCORE_CASE.replace(from, to));
+        let diff = folder.diff(&old, &new);
         assert_eq!(diff.changes(), [""; 0]);
         assert_eq!(diff.answers["only_old"], json!(["core/score"]));
         assert_eq!(diff.answers["only_new"], json!(["core/score"]));
@@ -83,35 +83,58 @@ fn an_edited_case_is_counted_and_not_compared() {
 
 #[test]
 fn a_renamed_case_is_still_compared() {
-    let (world, release) = (World::new(), small_release());
-    let old = world.capture(&world.core(&release, scores(r#"{"score":1}"#)), "stored");
-    world.write("cases/score.toml", SCORE_CASE.replace("core/score", "core/renamed"));
-    let diff = world.diff(&old, &world.core(&release, scores(r#"{"score":2}"#)));
+    let (folder, release) = (CoreFolder::new(), small_release());
+    let old = folder.capture(&folder.core(&release, scores(r#"{"score":1}"#)), "stored");
+    folder.write("cases/score.toml", SCORE_CASE.replace("core/score", "core/renamed"));
+    let diff = folder.diff(&old, &folder.core(&release, scores(r#"{"score":2}"#)));
     assert_eq!(diff.changes(), [format!("behavioural answers {SCORE} /score")]);
 }
 
 #[test]
 fn files_saved_on_windows_read_the_same() {
-    let world = World::new();
-    let clean = world.capture(&world.core(&small_release(), Faults::default()), "clean");
+    let folder = CoreFolder::new();
+    let clean = folder.capture(&folder.core(&small_release(), Faults::default()), "clean");
     for name in ["9.0.0.json", "9.0.0.baseline.json"] {
-        let text = world.read(&format!("clean/{name}")).replace('\n', "\r\n");
-        world.write(&format!("saved/{name}"), format!("\u{feff}{text}\r\n"));
+        let text = folder.read(&format!("clean/{name}")).replace('\n', "\r\n");
+        folder.write(&format!("saved/{name}"), format!("\u{feff}{text}\r\n"));
     }
-    assert_eq!(world.diff(&clean, "saved/9.0.0.json").text, world.diff(&clean, &clean).text);
+    assert_eq!(folder.diff(&clean, "saved/9.0.0.json").text, folder.diff(&clean, &clean).text);
 }
 
 #[test]
 fn a_release_file_alone_is_compared_as_far_as_it_goes() {
-    let (world, mut release) = (World::new(), Release::newest());
+    let (folder, mut release) = (CoreFolder::new(), Release::newest());
     release.launcher.script = "bin/career.mjs".into();
     release.targets.swap(0, 1);
-    world.write("edited.json", json!(release).to_string());
-    let diff = world.diff(&release.version.to_string(), "edited.json");
+    folder.write("edited.json", json!(release).to_string());
+    let diff = folder.diff(&release.version.to_string(), "edited.json");
     let launcher = format!("launcher {}", release.launcher.package);
     assert_eq!(
         diff.changes(),
         [format!("breaking {launcher} /script"), format!("cosmetic {launcher}")]
     );
     assert!(diff.text.ends_with("own schemas and answers\n"), "{}", diff.text);
+}
+
+#[test]
+fn a_baseline_in_format_1_opens_and_says_that_the_effect_was_not_compared() {
+    let (folder, release) = (CoreFolder::new(), small_release());
+    let result =
+        |score| format!(r#"{{"score":{score},"warnings":[{{"code":"a","message":"Be wary."}}]}}"#);
+    let old = folder.capture(&folder.core(&release, scores(&result(1))), "stored");
+    let mut baseline = folder.json("stored/9.0.0.baseline.json");
+    let keep = |value: &mut serde_json::Value, names: &[&str]| {
+        value.as_object_mut().unwrap().retain(|name, _| names.contains(&&**name));
+    };
+    keep(&mut baseline, &["version", "packaging_from", "schemas", "answers"]);
+    baseline["format"] = json!(1);
+    for answer in baseline["answers"].as_object_mut().unwrap().values_mut() {
+        keep(answer, &["case", "operation", "ending", "bytes", "parts"]);
+    }
+    folder.write("stored/9.0.0.baseline.json", baseline.to_string());
+
+    let diff = folder.diff(&old, &folder.core(&release, scores(&result(2))));
+    assert_eq!(diff.changes(), [format!("behavioural answers {SCORE} /score")]);
+    assert!(diff.text.lines().last().unwrap().contains("the effect on scores"), "{}", diff.text);
+    assert!(folder.json("diff.json")["effect"].is_null());
 }

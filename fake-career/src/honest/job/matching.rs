@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Job, recommendation::Recommendation};
 use crate::honest::{
     refusal::{Code, Refusal},
-    report::{Confidence, Empty, Related, SYNTHETIC, Warning, percent, warnings},
+    report::{Confidence, Empty, Related, SYNTHETIC, Warning, divide, percent, warnings},
     resume::{Resume, Section},
     source::{Line, Span},
 };
@@ -144,8 +144,8 @@ pub(in crate::honest) fn compare(input: &MatchInput, version: &str) -> Result<Ma
         (MatchCategory::KeywordAlignment, 10, share),
         (MatchCategory::Education, 10, has(Section::Education)),
     ];
-    let overall_score =
-        results.iter().map(|(_, weight, score)| weight * score).sum::<usize>() / 100;
+    let overall_score = divide(results.iter().map(|(_, weight, score)| weight * score).sum(), 100);
+    let lowest = share.min(has(Section::Experience)).min(has(Section::Education));
     Ok(Match {
         schema_version: "career.job_match.v1",
         policy_version: "job_match_v1",
@@ -173,8 +173,8 @@ pub(in crate::honest) fn compare(input: &MatchInput, version: &str) -> Result<Ma
         }),
         confidence_context: ConfidenceContext {
             score_source: "deterministic_normalization_baselines",
-            resume_parse_confidence: resume.confidence(),
-            job_parse_confidence: vacancy.confidence(),
+            resume_parse_confidence: resume.confidence().never_low(),
+            job_parse_confidence: vacancy.confidence().never_low(),
             resume_normalization_truncated: false,
             job_normalization_truncated: false,
             is_uncertain: false,
@@ -187,7 +187,7 @@ pub(in crate::honest) fn compare(input: &MatchInput, version: &str) -> Result<Ma
         },
         top_strengths: strengths,
         top_gaps: gaps,
-        recommendation: Recommendation::for_score(overall_score),
+        recommendation: Recommendation::for_scores(overall_score, lowest),
         warnings: warnings(
             &["deterministic_alignment_only", "source_text_and_explicit_evidence_only"],
             Related::CATEGORIES,

@@ -5,6 +5,7 @@ use crate::honest::report::{Empty, SYNTHETIC};
 
 const APPLY_NOW: usize = 80;
 const APPLY_AFTER_EDITS: usize = 60;
+const LOWEST_CATEGORY: usize = 50;
 
 #[derive(Serialize, JsonSchema)]
 pub(super) struct Recommendation {
@@ -25,7 +26,6 @@ pub(super) struct Recommendation {
 enum Label {
     ImproveFirst,
     ApplyAfterSmallEdits,
-    ApplyNow,
 }
 
 #[derive(Serialize, JsonSchema)]
@@ -39,12 +39,12 @@ struct Thresholds {
 impl Recommendation {
     pub(super) const POLICY: &str = "job_match_recommendation_v1";
 
-    pub(super) fn for_score(score: usize) -> Self {
+    /// The fake gives every match 50 for seniority, which is too little for `apply_now`.
+    pub(super) fn for_scores(overall: usize, lowest_category: usize) -> Self {
         Self {
             policy_version: Self::POLICY,
-            label: match score {
-                APPLY_NOW.. => Label::ApplyNow,
-                APPLY_AFTER_EDITS.. => Label::ApplyAfterSmallEdits,
+            label: match (overall, lowest_category) {
+                (APPLY_AFTER_EDITS.., LOWEST_CATEGORY..) => Label::ApplyAfterSmallEdits,
                 _ => Label::ImproveFirst,
             },
             status: "deterministic",
@@ -53,7 +53,7 @@ impl Recommendation {
             thresholds: Thresholds {
                 apply_now_minimum_overall_score: APPLY_NOW,
                 apply_after_edits_minimum_overall_score: APPLY_AFTER_EDITS,
-                apply_after_edits_minimum_core_category_score: 50,
+                apply_after_edits_minimum_core_category_score: LOWEST_CATEGORY,
                 apply_now_minimum_core_category_score: 70,
             },
             low_core_categories: [],

@@ -99,8 +99,11 @@ impl SearchableText {
     }
 
     /// The part of this text that `value` was found in.
-    fn narrowed(value: &Grounded) -> Self {
-        Self { folded: fold(&value.value), starts: vec![(0, value.source.start_line)] }
+    fn narrowed(&self, value: &Grounded) -> Self {
+        let folded = fold(&value.value);
+        let from = self.folded.find(&folded).unwrap_or_default();
+        let starts = self.starts.iter().map(|&(at, line)| (at.saturating_sub(from), line));
+        Self { folded, starts: starts.collect() }
     }
 
     pub(super) fn required(&self, value: &str, max: usize, at: &str) -> Result<Grounded, Refusal> {
@@ -133,7 +136,7 @@ impl SearchableText {
         at: &str,
     ) -> Result<Experience, Refusal> {
         let raw_text = self.required(&job.raw_text, MAX_RAW_TEXT, &format!("{at}.raw_text"))?;
-        let entry = Self::narrowed(&raw_text);
+        let entry = self.narrowed(&raw_text);
         let job_title = entry.required(&job.job_title, MAX_FIELD, &format!("{at}.job_title"))?;
         let company = entry.optional(&job.company, MAX_FIELD, &format!("{at}.company"))?;
         let date_range = entry.optional(&job.date_range, MAX_FIELD, &format!("{at}.date_range"))?;
@@ -150,7 +153,7 @@ impl SearchableText {
         at: &str,
     ) -> Result<Education, Refusal> {
         let raw_text = self.required(&school.raw_text, MAX_RAW_TEXT, &format!("{at}.raw_text"))?;
-        let entry = Self::narrowed(&raw_text);
+        let entry = self.narrowed(&raw_text);
         let field = |value, name| entry.optional(value, MAX_FIELD, &format!("{at}.{name}"));
         let institution = field(&school.institution, "institution")?;
         let degree = field(&school.degree, "degree")?;

@@ -2,17 +2,20 @@
 
 use career_cases::{
     RequirementId as Id,
-    core::{CallVariation, CoreCall, CoreCase, Format},
+    core::{CallVariation, CoreCall, CoreCase, ExpectedAnswer, OtherInput, OutputFormat},
 };
+use serde_json::Value;
 
-use super::rules::{checked_call, require_same_bytes};
+use super::rules::{Rules, require_same_bytes};
 use crate::{
     model::{NotPassed, Outcome},
-    subject::core::{Core, Reply, RunMode, about, describe_error, exit_status, quote, require},
+    subject::core::{
+        Core, Reply, RunMode, about, breach, describe_error, exit_status, quote, require,
+    },
 };
 
-pub(super) async fn judge(core: &Core, case: &CoreCase, requirement: Id) -> Outcome {
-    let CoreCase { call, expect, same, .. } = case;
+pub(super) async fn judge(rules: Rules<'_>, case: &CoreCase, requirement: Id) -> Outcome {
+    let (core, CoreCase { call, expect, same, .. }) = (rules.core, case);
     if let Some(code) =
         expect.error.as_ref().filter(|code| !core.release.error_codes.contains(code))
     {
@@ -21,9 +24,12 @@ pub(super) async fn judge(core: &Core, case: &CoreCase, requirement: Id) -> Outc
             core.release.version
         )));
     }
-    let reply = checked_call(core, call, expect).await?;
+    let reply = rules.call(call, expect).await?;
     if !expect.any {
         compare(case, &reply, requirement)?;
+    }
+    if let Some(other) = &case.same_as {
+        compare_inputs(rules, call, &reply, other, requirement).await?;
     }
     for variation in same {
         match variation {
@@ -59,10 +65,36 @@ fn compare(CoreCase { call, expect, .. }: &CoreCase, reply: &Reply, requirement:
             seen == Some(&expected),
             requirement,
             format!("{} at {pointer}", quote(expected.to_string())),
-            seen.map_or("nothing there".to_owned(), |value| quote(value.to_string())),
+            describe(seen),
         );
     }
     Ok(())
+}
+
+/// Requires the result for another input to agree with `reply` in the places that `other` names.
+async fn compare_inputs(
+    rules: Rules<'_>,
+    call: &CoreCall,
+    reply: &Reply,
+    other: &OtherInput,
+    requirement: Id,
+) -> Outcome {
+    let other_call = CoreCall { input: other.input.clone(), ..call.clone() };
+    let other_reply = rules.call(&other_call, &ExpectedAnswer::default()).await?;
+    let (Reply::Result(result), Reply::Result(other_result)) = (reply, &other_reply) else {
+        let seen = format!("{reply} and {other_reply}");
+        return Err(breach(requirement, "a result for both inputs", seen));
+    };
+    for pointer in &other.at {
+        let (expected, seen) = (other_result.pointer(pointer), result.pointer(pointer));
+        let place = format_args!("{} at {pointer}, as for the other input", describe(expected));
+        require!(seen.is_some() && seen == expected, requirement, place, describe(seen));
+    }
+    Ok(())
+}
+
+fn describe(value: Option<&Value>) -> String {
+    value.map_or("nothing there".to_owned(), |value| quote(value.to_string()))
 }
 
 async fn repeat(core: &Core, call: &CoreCall, mode: RunMode, how: &str) -> Outcome {
@@ -76,9 +108,9 @@ async fn repeat(core: &Core, call: &CoreCall, mode: RunMode, how: &str) -> Outco
 
 async fn pretty(core: &Core, call: &CoreCall, compact: &Reply) -> Outcome {
     for (format, name) in [
-        (Format::Json, "--format json"),
-        (Format::JsonPretty, "--format json-pretty"),
-        (Format::Unspecified, "no --format"),
+        (OutputFormat::Json, "--format json"),
+        (OutputFormat::JsonPretty, "--format json-pretty"),
+        (OutputFormat::Unspecified, "no --format"),
     ] {
         let reply = core.ask(&CoreCall { format, ..call.clone() }).await.map_err(about(name))?;
         let expected = format_args!("the values of json-compact with {name}");

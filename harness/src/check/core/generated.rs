@@ -2,13 +2,13 @@
 
 use std::num::NonZero;
 
-use career_cases::core::{CoreCall, Expect, Input, generate};
+use career_cases::core::{CoreCall, CoreInput, ExpectedAnswer, generate};
 use proptest::strategy::{Strategy, ValueTree};
 
-use super::rules::checked_call;
+use super::rules::Rules;
 use crate::{
     model::{NotPassed, Outcome},
-    subject::core::{Core, breached_requirement},
+    subject::core::breached_requirement,
     text::printable,
 };
 
@@ -32,7 +32,7 @@ impl Default for Generation {
     }
 }
 
-pub(super) async fn judge(core: &Core, call: &CoreCall, generation: Generation) -> Outcome {
+pub(super) async fn judge(rules: Rules<'_>, call: &CoreCall, generation: Generation) -> Outcome {
     let Generation { seed, inputs } = generation;
     let operation =
         call.operation.as_ref().ok_or(NotPassed::Error("no operation is named".into()))?;
@@ -40,7 +40,7 @@ pub(super) async fn judge(core: &Core, call: &CoreCall, generation: Generation) 
     let mut runner = generate::runner(seed, inputs.get());
     let attempt = async |input| {
         let call = CoreCall { input, ..call.clone() };
-        checked_call(core, &call, &Expect::default()).await.err().map(|failure| (call, failure))
+        rules.call(&call, &ExpectedAnswer::default()).await.err().map(|failure| (call, failure))
     };
     for _ in 0..inputs.get() {
         let mut tree =
@@ -60,9 +60,9 @@ pub(super) async fn judge(core: &Core, call: &CoreCall, generation: Generation) 
 
 /// Looks for a smaller input that breaks the same requirement. proptest's own loop cannot await.
 async fn shrink(
-    tree: &mut impl ValueTree<Value = Input>,
+    tree: &mut impl ValueTree<Value = CoreInput>,
     mut smallest: (CoreCall, NotPassed),
-    attempt: impl AsyncFn(Input) -> Option<(CoreCall, NotPassed)>,
+    attempt: impl AsyncFn(CoreInput) -> Option<(CoreCall, NotPassed)>,
 ) -> (CoreCall, NotPassed) {
     let Some(requirement) = breached_requirement(&smallest.1) else { return smallest };
     let mut failed = true;

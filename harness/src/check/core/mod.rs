@@ -1,22 +1,31 @@
 //! Judging Core itself, and its npm package.
 //!
 //! [`run`] runs one case on a [`Core`]. Whatever the case asks for, each of its calls is also held
-//! to the [`rules`] for every call.
+//! to the [`rules`] for every call, which include those on its [`meaning`].
 
 mod answer;
+mod corpus;
 mod discovery;
 mod generated;
+mod meaning;
 mod package;
 mod reach;
 mod rules;
 mod sigterm;
+mod value_coverage;
 
 use career_cases::{
     Body, Case, RequirementId,
     core::{CoreCase, CoreCheck},
 };
 
-pub(crate) use self::{generated::Generation, reach::Reach};
+use self::rules::Rules;
+pub(crate) use self::{
+    generated::Generation,
+    reach::Reach,
+    rules::sample_launcher,
+    value_coverage::{UnseenValues, ValueCoverage},
+};
 use crate::{
     model::{Finding, NotPassed, Outcome},
     subject::core::Core,
@@ -27,6 +36,8 @@ use crate::{
 pub(crate) struct CoreContext {
     pub reach: Reach,
     pub generation: Generation,
+    /// Where the values in results are recorded, for `--coverage`.
+    pub values: Option<ValueCoverage>,
 }
 
 /// Runs a `core/` or `package/` case. A wrong answer counts against the case's own requirement, and
@@ -49,9 +60,14 @@ pub(crate) async fn run(case: &Case, core: &Core, context: &CoreContext) -> Outc
 }
 
 async fn judge(core: &Core, case: &CoreCase, own: RequirementId, context: &CoreContext) -> Outcome {
+    if case.needs_real_core && !core.can_judge().await {
+        return Err(NotPassed::NotApplicable("it needs the judgement of a real Core".into()));
+    }
+    let rules = Rules { core, repeats: true, coverage: context.values.as_ref() };
     match case.check {
-        CoreCheck::Answer => answer::judge(core, case, own).await,
-        CoreCheck::Generated => generated::judge(core, &case.call, context.generation).await,
+        CoreCheck::Answer => answer::judge(rules, case, own).await,
+        CoreCheck::Generated => generated::judge(rules, &case.call, context.generation).await,
+        CoreCheck::Corpus => corpus::judge(rules, &case.call).await,
         CoreCheck::Sigterm => sigterm::judge(core, &case.call, own).await,
         CoreCheck::Catalog => discovery::catalog(core).await,
         CoreCheck::Capabilities => discovery::capabilities(core).await,

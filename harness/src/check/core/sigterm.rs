@@ -26,7 +26,7 @@ pub(super) async fn judge(core: &Core, call: &CoreCall, requirement: Requirement
     let (_scratch, mut child) = core.spawn(call, RunMode::Plain, &mut Vec::new())?;
     let is_reading =
         matches!(timeout(core.timeout(call), child.send(&PIPE_FILLER)).await, Ok(true));
-    if core.command.script.is_some() {
+    if !core.command.arguments.is_empty() {
         sleep(LAUNCHER_HEAD_START.mul_f64(core.time_scale)).await;
     }
     // Its stdin stays open, so that only the signal can end it.

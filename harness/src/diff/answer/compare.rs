@@ -1,119 +1,201 @@
-use std::collections::{BTreeMap, BTreeSet};
+//! What the difference between two answers to one request means, as [`AnswerChange`]s.
 
-use serde::Serialize;
+use std::{borrow::Cow, cell::LazyCell};
 
-use super::{Answer, Answers, Ending, record::is_wording};
+use career_cases::core::JsonData;
+use serde_json::Value;
+
+use super::{
+    Conclusion, Ending, LiveAnswer, StoredAnswer,
+    wording::{figures, is_disclaimer, is_sentence, sentence_digest},
+};
 use crate::diff::{
-    change::{Area, Change, Kind, Log},
-    walk::{Pair, differences, pair},
+    change::ChangeKind,
+    digest::Digest,
+    request::DiffRequest,
+    walk::{Difference, Pair, differences, pair},
 };
 
-/// How far the two sides were asked the same things.
-#[derive(Debug, Default, Serialize)]
-pub(in crate::diff) struct Coverage {
-    /// How many requests both answered.
-    pub(in crate::diff) compared: usize,
-    /// The cases whose request only the old side answered.
-    pub(in crate::diff) only_old: Vec<String>,
-    /// The cases whose request only the new side answered.
-    pub(in crate::diff) only_new: Vec<String>,
+/// One side's answer to a request.
+pub(in crate::diff) enum EitherAnswer<'a> {
+    Live(LiveAnswer),
+    /// An answer from a baseline, and whether that baseline has its disclaimers.
+    Stored(&'a StoredAnswer, bool),
 }
 
-pub(in crate::diff) fn compare(
-    old: &Answers,
-    new: &Answers,
-    changes: &mut Vec<Change>,
-) -> Coverage {
-    let (mut coverage, mut shared) = (Coverage::default(), Vec::new());
-    for answers in pair(old, new).into_values() {
-        match answers {
-            Pair::Removed(old) => coverage.only_old.push(old.case.clone()),
-            Pair::Added(new) => coverage.only_new.push(new.case.clone()),
-            Pair::Both(old, new) => shared.push((old, new)),
+/// One way in which an answer differs from another.
+#[derive(Clone, Debug)]
+pub(in crate::diff) struct AnswerChange {
+    pub kind: ChangeKind,
+    pub path: String,
+    pub detail: String,
+    /// The part of `detail` that is the same in each answer which shows this change.
+    pub gist: String,
+    /// For a change of wording, the new sentences. If the old Core says all of them too, in other
+    /// answers, then nothing was reworded: Core has come to another conclusion.
+    pub new_sentences: Vec<Digest>,
+}
+
+impl EitherAnswer<'_> {
+    pub(in crate::diff) fn conclusion(&self) -> Option<&Conclusion> {
+        match self {
+            Self::Live(answer) => answer.conclusion.as_ref(),
+            Self::Stored(answer, _) => answer.conclusion.as_ref(),
         }
     }
-    coverage.compared = shared.len();
-    coverage.only_old.sort();
-    coverage.only_new.sort();
-    shared.sort_by_key(|(_, new)| &new.case);
 
-    // One change to Core shows in many answers. It is told once.
-    let mut folded = BTreeMap::new();
-    for (old, new) in shared {
-        for change in between(old, new) {
-            let cases = &mut folded.entry(likeness(&change)).or_insert(change).cases;
-            if cases.last() != Some(&new.case) {
-                cases.push(new.case.clone());
+    /// How `new` differs from this answer. Only with `shows_text` does it quote a user's document.
+    pub(in crate::diff) fn changes_to(
+        &self,
+        new: &Self,
+        request: &DiffRequest<'_>,
+        shows_text: bool,
+    ) -> Vec<AnswerChange> {
+        match (self, new) {
+            (Self::Live(old), Self::Live(new)) => compare_values(old, new, request, shows_text),
+            _ => self.stored_changes_to(new, request),
+        }
+    }
+
+    /// The same, by the digests that a baseline keeps.
+    pub(in crate::diff) fn stored_changes_to(
+        &self,
+        new: &Self,
+        request: &DiffRequest<'_>,
+    ) -> Vec<AnswerChange> {
+        let (was, is) = (self.to_stored(request), new.to_stored(request));
+        if was.ending != is.ending {
+            return vec![AnswerChange::of_ending(&was.ending, &is.ending)];
+        }
+        let mut changes = Vec::new();
+        for (at, parts) in pair(&was.parts, &is.parts) {
+            changes.extend(match parts {
+                Pair::Both(old, new) if old == new => None,
+                Pair::Both(..) => Some(AnswerChange::of_part(at)),
+                Pair::Removed(_) => Some(AnswerChange::new(ChangeKind::Breaking, at, "removed")),
+                Pair::Added(_) => Some(AnswerChange::new(ChangeKind::Additive, at, "added")),
+            });
+        }
+        if ![self, new].iter().any(|answer| matches!(answer, Self::Stored(_, false))) {
+            for (at, texts) in pair(&was.disclaimers, &is.disclaimers) {
+                let detail = match texts {
+                    Pair::Both(old, new) if old == new => continue,
+                    Pair::Both(..) => "its text changed",
+                    Pair::Removed(_) => "removed",
+                    Pair::Added(_) => "added",
+                };
+                changes.push(AnswerChange::new(ChangeKind::Behavioural, at, detail));
             }
         }
+        if changes.is_empty() && was.bytes != is.bytes {
+            let mut change = AnswerChange::of_layout();
+            if let (Self::Live(new), Some(_)) =
+                (new, was.wording.filter(|_| was.wording != is.wording))
+            {
+                change.new_sentences.clone_from(&new.sentences);
+            }
+            changes.push(change);
+        }
+        changes
     }
-    changes.extend(folded.into_values());
-    coverage
+
+    fn to_stored(&self, request: &DiffRequest<'_>) -> Cow<'_, StoredAnswer> {
+        match self {
+            Self::Live(answer) => Cow::Owned(answer.to_stored(request)),
+            Self::Stored(answer, _) => Cow::Borrowed(answer),
+        }
+    }
 }
 
-fn likeness(change: &Change) -> (String, Kind, String, Option<String>) {
-    let detail = change.path.is_empty().then(|| change.detail.clone());
-    (change.subject.clone(), change.kind, in_any_item(&change.path), detail)
-}
-
-/// `path` without its indexes.
-fn in_any_item(path: &str) -> String {
-    let steps = path.split('/').map(|step| if step.parse::<usize>().is_ok() { "*" } else { step });
-    Vec::from_iter(steps).join("/")
-}
-
-fn between(old: &Answer, new: &Answer) -> Vec<Change> {
-    let mut changes = Vec::new();
-    let subject = new.operation.as_deref().unwrap_or("command line");
-    let mut log = Log::new(&mut changes, Area::Answers, subject);
+fn compare_values(
+    old: &LiveAnswer,
+    new: &LiveAnswer,
+    request: &DiffRequest<'_>,
+    shows_text: bool,
+) -> Vec<AnswerChange> {
     if old.ending != new.ending {
-        let detail = format_args!("{} -> {}", old.ending, new.ending);
-        log.add(ending_kind(&old.ending, &new.ending), "", detail);
-        return changes;
+        return vec![AnswerChange::of_ending(&old.ending, &new.ending)];
     }
-    // Equal bytes are the usual case, and spare the parsing of every part.
-    if old.bytes == new.bytes && old.parts == new.parts {
-        return changes;
-    }
-    // One change to Core shows in each item of a list. It is told once.
-    let mut told = BTreeSet::new();
+    let document = LazyCell::new(|| match &request.call.input.document {
+        Some(JsonData::Json { json }) => json.to_lowercase(),
+        _ => String::new(),
+    });
+    // One of Core's labels, such as `apply_now`, tells nothing about a person.
+    let is_label = |text: &str| {
+        text.contains('_')
+            && text.bytes().all(|it| matches!(it, b'a'..=b'z' | b'_'))
+            && !document.contains(text)
+    };
+    let may_show = |text: &str| shows_text || !request.is_own || is_label(text);
+
+    let mut changes = Vec::new();
+    let mut add = |path: &str, difference: Difference<'_>| {
+        changes.push(AnswerChange::of_difference(path, difference, &may_show));
+    };
     for (at, parts) in pair(&old.parts, &new.parts) {
-        let Some((old, new)) = log.both(at, parts) else { continue };
-        match old.json().zip(new.json()) {
-            _ if at.is_empty() && old != new => {
-                log.add(Kind::Behavioural, at, "the figures in its text changed");
+        match parts {
+            Pair::Both(old, new) if at.is_empty() && old != new => {
+                return vec![AnswerChange::of_part(at)];
             }
-            Some((old, new)) => differences(old, new, at, &mut |path, values| {
-                let kind = value_kind(path, values);
-                if told.insert((kind, in_any_item(path))) {
-                    log.add(kind, path, values);
-                }
-            }),
-            None if old != new => log.add(Kind::Behavioural, at, "changed"),
-            None => {}
+            Pair::Both(old, new) => differences(old, new, at, &mut add),
+            Pair::Removed(_) => add(at, Difference::MemberRemoved),
+            Pair::Added(_) => add(at, Difference::MemberAdded),
         }
     }
-    if changes.is_empty() {
-        Log::new(&mut changes, Area::Answers, subject).add(Kind::Cosmetic, "", "wording or layout");
+    if changes.is_empty() && old.bytes != new.bytes {
+        changes.push(AnswerChange::of_layout());
     }
     changes
 }
 
-fn ending_kind(old: &Ending, new: &Ending) -> Kind {
-    match (old, new) {
-        (_, Ending::Breach(_)) => Kind::Breaking,
-        (Ending::Breach(_), _) => Kind::Behavioural,
-        (_, Ending::Result) => Kind::Additive,
-        _ => Kind::Breaking,
+impl AnswerChange {
+    fn new(kind: ChangeKind, path: &str, detail: &str) -> Self {
+        let (path, detail) = (path.to_owned(), detail.to_owned());
+        Self { kind, path, gist: detail.clone(), detail, new_sentences: Vec::new() }
     }
-}
 
-fn value_kind(path: &str, values: Pair<&str>) -> Kind {
-    let is_wording = |json: &str| json.starts_with('"') && is_wording(path, json);
-    match values {
-        Pair::Removed(_) => Kind::Breaking,
-        Pair::Added(_) => Kind::Additive,
-        Pair::Both(old, new) if is_wording(old) && is_wording(new) => Kind::Cosmetic,
-        Pair::Both(..) => Kind::Behavioural,
+    fn of_ending(old: &Ending, new: &Ending) -> Self {
+        let kind = match (old, new) {
+            (_, Ending::Breach(_)) => ChangeKind::Breaking,
+            (Ending::Breach(_), _) => ChangeKind::Behavioural,
+            (_, Ending::Result) => ChangeKind::Additive,
+            _ => ChangeKind::Breaking,
+        };
+        Self::new(kind, "", &format!("{old} -> {new}"))
+    }
+
+    fn of_part(at: &str) -> Self {
+        let detail = if at.is_empty() { "the figures in its text changed" } else { "changed" };
+        Self::new(ChangeKind::Behavioural, at, detail)
+    }
+
+    fn of_layout() -> Self {
+        Self::new(ChangeKind::Cosmetic, "", "wording or layout")
+    }
+
+    fn of_difference(
+        path: &str,
+        difference: Difference<'_>,
+        may_show: &dyn Fn(&str) -> bool,
+    ) -> Self {
+        let mut new_sentences = Vec::new();
+        let (kind, gist) = match difference {
+            Difference::MemberRemoved => (ChangeKind::Breaking, "removed"),
+            Difference::MemberAdded => (ChangeKind::Additive, "added"),
+            Difference::ItemRemoved(_) => (ChangeKind::Behavioural, "removed"),
+            Difference::ItemAdded(_) => (ChangeKind::Behavioural, "added"),
+            Difference::Reordered => (ChangeKind::Behavioural, "reordered"),
+            Difference::Changed(Value::String(old), Value::String(new))
+                if is_sentence(path, old)
+                    && is_sentence(path, new)
+                    && !is_disclaimer(path)
+                    && figures(old).eq(figures(new)) =>
+            {
+                new_sentences.push(sentence_digest(new));
+                (ChangeKind::Cosmetic, "changed")
+            }
+            Difference::Changed(..) => (ChangeKind::Behavioural, "changed"),
+        };
+        Self { detail: difference.describe(may_show), new_sentences, ..Self::new(kind, path, gist) }
     }
 }

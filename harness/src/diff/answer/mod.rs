@@ -1,16 +1,17 @@
-//! Core's answers to the requests of the Core cases, and what a change to one means.
+//! Core's answers, and what a change to one means.
+//!
+//! A [`LiveAnswer`] holds what a Core printed, and a [`StoredAnswer`] only digests of it. Comparing
+//! two gives [`AnswerChange`]s, which a [`ChangeTally`] adds up over all requests.
 
 mod compare;
-mod record;
-
-use std::collections::BTreeMap;
+mod live;
+mod stored;
+mod tally;
+mod wording;
 
 pub(super) use self::{
-    compare::{Coverage, compare},
-    record::{Answer, Ending},
+    compare::{AnswerChange, EitherAnswer},
+    live::LiveAnswer,
+    stored::{Conclusion, Ending, StoredAnswer},
+    tally::{ChangeTally, VariedSide, VaryingValue},
 };
-use super::digest::Digest;
-
-/// By the digest of the request. A case may be renamed, edited or removed after its answer was
-/// stored, so its id cannot tell whether two Cores were asked the same thing.
-pub(super) type Answers = BTreeMap<Digest, Answer>;

@@ -9,10 +9,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use career_matrix::Release;
 
-use self::node::Flow;
-pub(super) use self::outline::Outline;
+use self::node::Direction;
+pub(super) use self::outline::SchemaOutline;
 use super::{
-    change::{Area, Change, Kind, Log},
+    change::{Area, ChangeKind, ChangeLog, CoreChange},
     walk::{differences, pair},
 };
 use crate::subject::core::ERROR_SCHEMA;
@@ -21,21 +21,25 @@ use crate::subject::core::ERROR_SCHEMA;
 const ERROR_CODES: &str = "/properties/code/enum";
 
 /// By schema id.
-pub(super) type Outlines = BTreeMap<String, Outline>;
+pub(super) type SchemaOutlines = BTreeMap<String, SchemaOutline>;
 
 /// Which schemas there are, which a release file tells without a baseline.
-pub(super) fn compare_lists(old: &Release, new: &Release, changes: &mut Vec<Change>) {
+pub(super) fn compare_lists(old: &Release, new: &Release, changes: &mut Vec<CoreChange>) {
     let [old, new] = [old, new].map(|it| it.schemas.iter().map(|it| (&it.id, &it.file_name)));
     for (id, file_names) in pair(old, new) {
-        let mut log = Log::new(changes, Area::Schemas, id);
+        let mut log = ChangeLog::new(changes, Area::Schemas, id);
         if let Some((old, new)) = log.both("", file_names).filter(|(old, new)| old != new) {
-            log.add(Kind::Breaking, "", format_args!("file name {old} -> {new}"));
+            log.add(ChangeKind::Breaking, "", format_args!("file name {old} -> {new}"));
         }
     }
 }
 
 /// What is in the schemas that both sides have. `release` is the old one, which callers know.
-pub(super) fn compare(release: &Release, old: &Outlines, new: &Outlines) -> Vec<Change> {
+pub(super) fn compare(
+    release: &Release,
+    old: &SchemaOutlines,
+    new: &SchemaOutlines,
+) -> Vec<CoreChange> {
     let operations = release.operations.iter();
     let inputs = operations.clone().filter_map(|it| it.input_schema_id.as_deref());
     let inputs = with_needs(inputs, release, old);
@@ -45,33 +49,44 @@ pub(super) fn compare(release: &Release, old: &Outlines, new: &Outlines) -> Vec<
     let mut changes = Vec::new();
     for (id, old, new) in shared() {
         let to_core = inputs.contains(id);
-        let flow = Flow { to_core, from_core: outputs.contains(id) || !to_core };
-        flow.compare(&old.root, &new.root, "", &mut Log::new(&mut changes, Area::Schemas, id));
+        let direction = Direction { to_core, from_core: outputs.contains(id) || !to_core };
+        direction.compare(
+            &old.root,
+            &new.root,
+            "",
+            &mut ChangeLog::new(&mut changes, Area::Schemas, id),
+        );
     }
 
     let reshaped: BTreeSet<String> = changes.iter().map(|it| it.subject.clone()).collect();
     for (id, was, is) in shared().filter(|(id, ..)| !reshaped.contains(*id)) {
-        let mut log = Log::new(&mut changes, Area::Schemas, id);
+        let mut log = ChangeLog::new(&mut changes, Area::Schemas, id);
         rewording(was, is, &mut log);
         let is_explained =
             || with_needs([id], release, old).iter().any(|it| reshaped.contains(*it));
         if was.bundle != is.bundle && !is_explained() {
-            log.add(Kind::Behavioural, "", "its bundle changed, though what it bundles did not");
+            log.add(
+                ChangeKind::Behavioural,
+                "",
+                "its bundle changed, though what it bundles did not",
+            );
         }
     }
     changes.retain(|it| (it.subject.as_str(), it.path.as_str()) != (ERROR_SCHEMA, ERROR_CODES));
     changes
 }
 
-fn rewording(old: &Outline, new: &Outline, log: &mut Log<'_>) {
+fn rewording(old: &SchemaOutline, new: &SchemaOutline, log: &mut ChangeLog<'_>) {
     if old.export == new.export {
         return;
     }
-    match old.export.json().zip(new.export.json()) {
+    match old.export.value().zip(new.export.value()) {
         Some((old, new)) => {
-            differences(old, new, "", &mut |path, values| log.add(Kind::Cosmetic, path, values));
+            differences(&old, &new, "", &mut |path, values| {
+                log.add(ChangeKind::Cosmetic, path, values);
+            });
         }
-        None => log.add(Kind::Cosmetic, "", "a title, description, address or order changed"),
+        None => log.add(ChangeKind::Cosmetic, "", "a title, description, address or order changed"),
     }
 }
 
@@ -79,7 +94,7 @@ fn rewording(old: &Outline, new: &Outline, log: &mut Log<'_>) {
 fn with_needs<'a>(
     ids: impl IntoIterator<Item = &'a str>,
     release: &'a Release,
-    outlines: &Outlines,
+    outlines: &SchemaOutlines,
 ) -> BTreeSet<&'a str> {
     let (mut pending, mut found) = (Vec::from_iter(ids), BTreeSet::new());
     while let Some(id) = pending.pop() {

@@ -4,11 +4,11 @@ use std::collections::BTreeSet;
 
 use serde_json::Number;
 
-use super::outline::Node;
+use super::outline::SchemaNode;
 use crate::{
     diff::{
-        change::{Kind, Log},
-        digest::Said,
+        change::{ChangeKind, ChangeLog},
+        digest::DigestedValue,
         walk::{Pair, differences, pair, pointer},
     },
     text::{count, excerpt},
@@ -16,19 +16,25 @@ use crate::{
 
 /// Which way the documents of a schema travel. They may travel both ways.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Flow {
+pub(super) struct Direction {
     pub(super) to_core: bool,
     pub(super) from_core: bool,
 }
 
-impl Flow {
+impl Direction {
     /// Core may safely take more, and safely give less.
-    fn kind(self, allows_more: bool) -> Kind {
+    fn kind(self, allows_more: bool) -> ChangeKind {
         let breaks = if allows_more { self.from_core } else { self.to_core };
-        if breaks { Kind::Breaking } else { Kind::Additive }
+        if breaks { ChangeKind::Breaking } else { ChangeKind::Additive }
     }
 
-    pub(super) fn compare(self, old: &Node, new: &Node, at: &str, log: &mut Log<'_>) {
+    pub(super) fn compare(
+        self,
+        old: &SchemaNode,
+        new: &SchemaNode,
+        at: &str,
+        log: &mut ChangeLog<'_>,
+    ) {
         rule(&old.rule, &new.rule, at, log);
         if old.optional != new.optional {
             let detail = if new.optional { "no longer required" } else { "now required" };
@@ -61,7 +67,7 @@ impl Flow {
         }
     }
 
-    fn limit(self, keyword: &str, values: Pair<&Number>, at: &str, log: &mut Log<'_>) {
+    fn limit(self, keyword: &str, values: Pair<&Number>, at: &str, log: &mut ChangeLog<'_>) {
         match values {
             Pair::Removed(old) => log.add(self.kind(true), at, format_args!("{old} -> none")),
             Pair::Added(new) => log.add(self.kind(false), at, format_args!("none -> {new}")),
@@ -76,17 +82,18 @@ impl Flow {
     /// A new choice is additive even in a result, as a new error code is.
     fn choices(
         self,
-        old: Option<&BTreeSet<Said>>,
-        new: Option<&BTreeSet<Said>>,
+        old: Option<&BTreeSet<DigestedValue>>,
+        new: Option<&BTreeSet<DigestedValue>>,
         at: &str,
-        log: &mut Log<'_>,
+        log: &mut ChangeLog<'_>,
     ) {
         match (old, new) {
             (Some(old), Some(new)) => {
-                for (kind, verb, one, other) in
-                    [(Kind::Breaking, "loses", old, new), (Kind::Additive, "gains", new, old)]
-                {
-                    let only: Vec<&Said> = one.difference(other).collect();
+                for (kind, verb, one, other) in [
+                    (ChangeKind::Breaking, "loses", old, new),
+                    (ChangeKind::Additive, "gains", new, old),
+                ] {
+                    let only: Vec<&DigestedValue> = one.difference(other).collect();
                     if !only.is_empty() {
                         log.add(kind, at, format_args!("{verb} {}", listed(&only)));
                     }
@@ -101,19 +108,21 @@ impl Flow {
 
 /// Whether one type, pattern or combination allows more than another cannot be decided in general,
 /// so any change counts as breaking.
-fn rule(old: &Said, new: &Said, at: &str, log: &mut Log<'_>) {
+fn rule(old: &DigestedValue, new: &DigestedValue, at: &str, log: &mut ChangeLog<'_>) {
     if old == new {
         return;
     }
-    match old.json().zip(new.json()) {
+    match old.value().zip(new.value()) {
         Some((old, new)) => {
-            differences(old, new, at, &mut |path, values| log.add(Kind::Breaking, path, values));
+            differences(&old, &new, at, &mut |path, values| {
+                log.add(ChangeKind::Breaking, path, values);
+            });
         }
-        None => log.add(Kind::Breaking, at, "its type, reference or another rule changed"),
+        None => log.add(ChangeKind::Breaking, at, "its type, reference or another rule changed"),
     }
 }
 
-fn listed(choices: &[&Said]) -> String {
-    let values: Option<Vec<_>> = choices.iter().map(|it| it.json()).collect();
+fn listed(choices: &[&DigestedValue]) -> String {
+    let values: Option<Vec<_>> = choices.iter().map(|it| Some(it.value()?.to_string())).collect();
     values.map_or_else(|| count(choices.len(), "value"), |values| excerpt(&values.join(", ")))
 }

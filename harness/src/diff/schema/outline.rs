@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Number, Value};
 
-use crate::diff::digest::{Digest, Said};
+use crate::diff::digest::{Digest, DigestedValue};
 
 /// Keywords that validate nothing.
 const ANNOTATIONS: [&str; 4] = ["$comment", "description", "examples", "title"];
@@ -17,23 +17,23 @@ const NAMED: [&str; 4] = ["$defs", "dependentSchemas", "patternProperties", "pro
 /// What is kept of one published schema.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(in crate::diff) struct Outline {
+pub(in crate::diff) struct SchemaOutline {
     /// The whole export, annotations and all.
-    pub(super) export: Said,
+    pub(super) export: DigestedValue,
     /// The bundle, without its annotations.
     pub(super) bundle: Digest,
     /// The file names of the other schemas that it refers to.
     #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
     pub(super) needs: BTreeSet<String>,
-    pub(super) root: Node,
+    pub(super) root: SchemaNode,
 }
 
 /// A schema or subschema. What can be said to widen or narrow is held apart from the rest.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Node {
+pub(super) struct SchemaNode {
     /// Every keyword that has no field here.
-    pub(super) rule: Said,
+    pub(super) rule: DigestedValue,
     /// Whether it is a property that its parent does not require.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub(super) optional: bool,
@@ -42,25 +42,30 @@ pub(super) struct Node {
     pub(super) limits: BTreeMap<String, Number>,
     /// What `enum` allows.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) choices: Option<BTreeSet<Said>>,
+    pub(super) choices: Option<BTreeSet<DigestedValue>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub(super) items: Option<Box<Node>>,
+    pub(super) items: Option<Box<SchemaNode>>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub(super) members: BTreeMap<String, Node>,
+    pub(super) members: BTreeMap<String, SchemaNode>,
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
-    pub(super) definitions: BTreeMap<String, Node>,
+    pub(super) definitions: BTreeMap<String, SchemaNode>,
 }
 
-impl Outline {
+impl SchemaOutline {
     pub(in crate::diff) fn new(mut export: Value, mut bundle: Value) -> Self {
-        let (whole, mut needs) = (Said::new(&export), BTreeSet::new());
+        let (whole, mut needs) = (DigestedValue::new(&export), BTreeSet::new());
         strip(&mut export, &mut needs);
         strip(&mut bundle, &mut BTreeSet::new());
-        Self { export: whole, bundle: Digest::of_json(bundle), needs, root: Node::new(export) }
+        Self {
+            export: whole,
+            bundle: Digest::of_json(bundle),
+            needs,
+            root: SchemaNode::new(export),
+        }
     }
 }
 
-impl Node {
+impl SchemaNode {
     fn new(mut schema: Value) -> Self {
         // `true` and `false` are schemas too.
         let mut no_keywords = Map::new();
@@ -80,12 +85,13 @@ impl Node {
         let limits = limits.into_iter().filter_map(|it| Some((it.clone(), take(keywords, &it)?)));
         Self {
             limits: limits.collect(),
-            choices: take(keywords, "enum").map(|it: Vec<_>| it.iter().map(Said::new).collect()),
+            choices: take(keywords, "enum")
+                .map(|it: Vec<_>| it.iter().map(DigestedValue::new).collect()),
             items: take(keywords, "items").map(Self::new).map(Box::new),
             definitions: nodes(take(keywords, "$defs")),
             members,
             optional: false,
-            rule: Said::new(&schema),
+            rule: DigestedValue::new(&schema),
         }
     }
 }
@@ -100,8 +106,8 @@ fn take<T: serde::de::DeserializeOwned>(
     Some(value)
 }
 
-fn nodes(schemas: Option<Map<String, Value>>) -> BTreeMap<String, Node> {
-    schemas.into_iter().flatten().map(|(name, schema)| (name, Node::new(schema))).collect()
+fn nodes(schemas: Option<Map<String, Value>>) -> BTreeMap<String, SchemaNode> {
+    schemas.into_iter().flatten().map(|(name, schema)| (name, SchemaNode::new(schema))).collect()
 }
 
 /// Removes from `schema` what validates nothing, and notes the files that it `needs`.

@@ -2,8 +2,8 @@ use career_matrix::Release;
 use fake_career::Edit;
 use serde_json::{Value, json};
 
-use super::{Outline, Outlines, compare};
-use crate::diff::change::Kind::{self, *};
+use super::{SchemaOutline, SchemaOutlines, compare};
+use crate::diff::change::ChangeKind::{self, *};
 
 const INPUT: &str = "career.job_input.v1";
 const OUTPUT: &str = "career.job_match.v1";
@@ -24,12 +24,12 @@ fn schema() -> Value {
     })
 }
 
-fn outlines(schemas: &[(&str, &Value)]) -> Outlines {
-    let outline = |schema: &Value| Outline::new(schema.clone(), schema.clone());
+fn outlines(schemas: &[(&str, &Value)]) -> SchemaOutlines {
+    let outline = |schema: &Value| SchemaOutline::new(schema.clone(), schema.clone());
     schemas.iter().map(|(id, schema)| ((*id).to_owned(), outline(schema))).collect()
 }
 
-fn stored(outlines: &Outlines) -> Outlines {
+fn stored(outlines: &SchemaOutlines) -> SchemaOutlines {
     serde_json::from_str(&json!(outlines).to_string()).unwrap()
 }
 
@@ -42,7 +42,7 @@ fn edited(pointer: &str, value: Value) -> Value {
     schema
 }
 
-fn kinds(old: &Outlines, new: &Outlines) -> Vec<Kind> {
+fn kinds(old: &SchemaOutlines, new: &SchemaOutlines) -> Vec<ChangeKind> {
     let mut kinds: Vec<_> =
         compare(&Release::default(), old, new).iter().map(|it| it.kind).collect();
     kinds.dedup();

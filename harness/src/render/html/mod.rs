@@ -22,7 +22,7 @@ use crate::{
 /// Text that every page holds, by which an earlier one is recognised.
 pub(crate) const SIGNATURE: &str = "Career Core conformance";
 
-const STYLE: &str = include_str!("page.css");
+pub(crate) const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
 
 pub(crate) fn render(overview: &Overview<'_>) -> Result<String> {
@@ -68,7 +68,7 @@ pub(crate) fn render(overview: &Overview<'_>) -> Result<String> {
     Ok(page.into_string() + "\n")
 }
 
-fn hash(source: &str) -> String {
+pub(crate) fn hash(source: &str) -> String {
     format!("'sha256-{}'", STANDARD.encode(Sha256::digest(source)))
 }
 

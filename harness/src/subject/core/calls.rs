@@ -3,6 +3,7 @@
 use std::{
     collections::HashMap,
     env::consts::EXE_SUFFIX,
+    ffi::OsString,
     fs, io,
     path::PathBuf,
     sync::{
@@ -17,7 +18,7 @@ use career_cases::{
     core::{CoreCall, CoreCase},
 };
 use career_matrix::{Operation, Release, Schema, Version};
-use fake_career::{Faults, Stage};
+use fake_career::{Faults, Stage, honest};
 use jsonschema::{ValidationError, Validator, draft202012};
 use process_boundary::{
     Bounds, CancellationToken, Child, Ending, Environment, Outcome as Output, Program,
@@ -56,6 +57,8 @@ pub(crate) struct Core {
     pub install: Option<Install>,
     /// The known release that `release` was copied from, if this Core's own version is unknown.
     pub fallback_release: Option<Version>,
+    /// The launcher, if `command` is the binary that it verified.
+    pub bypassed_launcher: Option<CoreCommand>,
     pub time_scale: f64,
     shared: Arc<Shared>,
 }
@@ -67,6 +70,7 @@ struct Shared {
     stopped: Mutex<Vec<CoreCall>>,
     /// One pool for each locale, so that a call which is repeated in the other gets another folder.
     scratch: [ScratchPool; 2],
+    can_judge: OnceCell<bool>,
     /// Only the fake has a stage.
     stage: Option<Stage>,
     scripts_installed: AtomicUsize,
@@ -74,11 +78,12 @@ struct Shared {
 
 type LazyValidator = OnceCell<Outcome<Arc<Validator>>>;
 
-/// How Core is started: as an executable, or as Node with a launcher's script.
+/// How Core is started, such as by an executable alone or by Node with a launcher's script.
 #[derive(Clone, Debug)]
 pub(crate) struct CoreCommand {
     pub program: PathBuf,
-    pub script: Option<PathBuf>,
+    /// The arguments that come before Core's own.
+    pub arguments: Vec<OsString>,
 }
 
 /// A way to make a call. None of them may change its answer.
@@ -93,7 +98,7 @@ pub(crate) enum RunMode {
 
 impl From<PathBuf> for CoreCommand {
     fn from(program: PathBuf) -> Self {
-        Self { program, script: None }
+        Self { program, arguments: Vec::new() }
     }
 }
 
@@ -109,11 +114,20 @@ impl Core {
             validators: Mutex::default(),
             stopped: Mutex::default(),
             scratch: [ScratchPool::new()?, ScratchPool::new()?],
+            can_judge: OnceCell::new(),
             stage,
             scripts_installed: AtomicUsize::new(0),
         });
         let release = Arc::new(release);
-        Ok(Self { command, release, install, fallback_release: None, time_scale, shared })
+        Ok(Self {
+            command,
+            release,
+            install,
+            fallback_release: None,
+            bypassed_launcher: None,
+            time_scale,
+            shared,
+        })
     }
 
     /// The same Core, judged against another release.
@@ -124,6 +138,33 @@ impl Core {
     /// The same Core, started in another way.
     pub(crate) fn with_command(&self, command: CoreCommand) -> Self {
         Self { command, ..self.clone() }
+    }
+
+    /// Has later calls go straight to the binary, since starting Node takes far longer than a call.
+    ///
+    /// That is done only once the launcher has verified the install, run, and printed just what the
+    /// binary prints. An adapter must never do this: it leaves each start to the launcher.
+    pub(super) async fn bypass_launcher(self) -> Self {
+        let Some(install) = self.install.as_ref().filter(|it| it.launcher.is_some()) else {
+            return self;
+        };
+        let (native, call) = (self.with_command(install.binary().into()), CoreCall::version());
+        if let Ok(direct @ Reply::Text { exit: 0, .. }) = native.ask(&call).await
+            && self.ask(&call).await.is_ok_and(|launched| launched == direct)
+        {
+            return Self { bypassed_launcher: Some(self.command), ..native };
+        }
+        self
+    }
+
+    /// Whether its scores come from reading a document. The fake says that its own do not, wherever
+    /// it has been staged.
+    pub(crate) async fn can_judge(&self) -> bool {
+        let ask = async || {
+            let output = self.run(&CoreCall::of(Operation::ResumeEvaluate), RunMode::Plain).await;
+            !output.is_ok_and(|it| String::from_utf8_lossy(&it.stdout).contains(honest::SYNTHETIC))
+        };
+        self.shared.stage.is_none() && *self.shared.can_judge.get_or_init(ask).await
     }
 
     /// The fake, scripted to answer as `case` says. A real Core is returned as it is.
@@ -214,7 +255,7 @@ impl Core {
         let homes = ["HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA"].map(|name| (name, &home));
         let temps = ["TMPDIR", "TMP", "TEMP"].map(|name| (name, &temp));
         let child = Program::new(&self.command.program)
-            .args(&self.command.script)
+            .args(&self.command.arguments)
             .args(arguments)
             .env(&environment)
             .env(&homes.into_iter().chain(temps).collect())

@@ -43,8 +43,8 @@ impl Launcher {
     }
 
     pub(crate) fn command(&self) -> CoreCommand {
-        let script = self.folder.join(&self.script).components().collect();
-        CoreCommand { program: self.node.clone(), script: Some(script) }
+        let script: PathBuf = self.folder.join(&self.script).components().collect();
+        CoreCommand { program: self.node.clone(), arguments: vec![script.into()] }
     }
 }
 

@@ -65,7 +65,7 @@ impl CoreOpener<'_> {
         if fs::metadata(path)?.is_dir() {
             let (install, version) = Install::open(path, &release, host_target()?).await?;
             let core = Core::new(install.command(), release, Some(install), None, self.time_scale)?;
-            return Ok((core, version));
+            return Ok((core.bypass_launcher().await, version));
         }
         let core = Core::new(path.to_owned().into(), release, None, None, self.time_scale)?;
         let reply = core.ask(&CoreCall::version()).await.map_err(about("--version"))?;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use career_adapter::check::Envelope;
-use career_cases::{CANARY, RequirementId as Id, core::Format};
+use career_cases::{CANARY, RequirementId as Id, core::OutputFormat};
 use career_matrix::Release;
 use process_boundary::{Ending, Outcome as Output, Stop};
 use serde_json::Value;
@@ -30,7 +30,7 @@ pub(crate) enum Reply {
 }
 
 impl Reply {
-    pub(crate) fn read(output: &Output, format: Format, release: &Release) -> Outcome<Self> {
+    pub(crate) fn read(output: &Output, format: OutputFormat, release: &Release) -> Outcome<Self> {
         let Output { stdout, stderr, .. } = output;
         let exit = exit_status(output)?;
         let keeps_input_private = !String::from_utf8_lossy(stderr).contains(CANARY);
@@ -51,7 +51,7 @@ impl Reply {
             breach(Id::COR_4, expected, format!("exit {exit} with {}", quote(printed)))
         };
         let text = str::from_utf8(printed).map_err(|_| wrong("UTF-8"))?;
-        if format == Format::Text {
+        if format == OutputFormat::Text {
             let is_prose = text.ends_with('\n') && serde_json::from_str::<Value>(text).is_err();
             let reply = is_prose.then(|| Self::Text { exit, text: text.to_owned() });
             return reply.ok_or_else(|| wrong("lines of text that are not JSON"));
@@ -63,7 +63,7 @@ impl Reply {
         }
         let object = text.strip_suffix('\n').filter(|it| it.starts_with('{') && it.ends_with('}'));
         let object = object.ok_or_else(|| wrong("one JSON object and one final newline"))?;
-        if format == Format::JsonCompact && object.contains('\n') {
+        if format == OutputFormat::JsonCompact && object.contains('\n') {
             return Err(wrong("one line"));
         }
         serde_json::from_str(object).map(Self::Result).map_err(|_| wrong("valid JSON"))

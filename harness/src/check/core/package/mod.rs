@@ -3,7 +3,9 @@
 //! The install itself is only read. A case that damages one damages a copy.
 
 mod binary;
+mod files;
 mod members;
+mod pass_through;
 mod tamper;
 
 use career_cases::{RequirementId, core::CoreCall, package::PackageCheck};
@@ -23,6 +25,8 @@ pub(super) async fn judge(core: &Core, check: &PackageCheck) -> Outcome {
         PackageCheck::Members(members) => members::judge(members, install, &core.release),
         PackageCheck::Launcher => members::launcher(install, &core.release),
         PackageCheck::Targets => members::targets(install, &core.release),
+        PackageCheck::Files(manifest) => files::judge(*manifest, install),
+        PackageCheck::PassThrough => pass_through::judge(core, install).await,
         PackageCheck::Binary(property) => binary::judge(property, install),
         PackageCheck::Tamper(tamper) => tamper::judge(tamper, core, install).await,
         PackageCheck::Sigterm => {

@@ -22,6 +22,8 @@ call = { operation = "resume.score", input.document.text = "Ada" }
 /// The newest release, as a later one that also has [`SCORE`].
 pub(crate) fn later_release() -> Release {
     let mut release = Release { version: Version::new(9, 0, 0), ..Release::newest() };
+    // The other defects lie in how a real Core reads documents, so the fake cannot have them.
+    release.known_defects.retain(|defect| defect.requirement == "COR-10");
     let (id, file_name) = ("career.resume_score.v1".to_owned(), "score.schema.json".to_owned());
     release.operations.push(Descriptor {
         operation_id: Operation::from_id(SCORE),
@@ -49,13 +51,13 @@ pub(crate) fn scores(result: &str) -> Faults {
     Faults::on(SCORE, [Action::Stdout(format!("{result}\n").as_str().into())])
 }
 
-pub(crate) struct World {
+pub(crate) struct CoreFolder {
     pub(crate) stage: Stage,
     folder: Folder,
     cores: Cell<usize>,
 }
 
-impl Deref for World {
+impl Deref for CoreFolder {
     type Target = Folder;
 
     fn deref(&self) -> &Folder {
@@ -63,21 +65,21 @@ impl Deref for World {
     }
 }
 
-impl World {
+impl CoreFolder {
     pub(crate) fn new() -> Self {
         let stage = Stage::of(HARNESS.as_ref()).unwrap();
-        let world = Self { folder: Folder::at(stage.root()), stage, cores: Cell::new(0) };
-        world.write("cases/score.toml", SCORE_CASE);
-        world
+        let folder = Self { folder: Folder::at(stage.root()), stage, cores: Cell::new(0) };
+        folder.write("cases/score.toml", SCORE_CASE);
+        folder
     }
 
-    /// Installs another fake, and returns its path within the world.
+    /// Installs another fake, and returns its path within the folder.
     pub(crate) fn core(&self, release: &Release, faults: Faults) -> String {
-        let folder = format!("core-{}", self.cores.replace(self.cores.get() + 1));
-        let file = format!("{folder}/release.json");
+        let name = format!("core-{}", self.cores.replace(self.cores.get() + 1));
+        let file = format!("{name}/release.json");
         self.write(&file, serde_json::to_string(release).unwrap());
         let release = Some(self.path(&file).display().to_string());
-        let path = format!("{folder}/career{EXE_SUFFIX}");
+        let path = format!("{name}/career{EXE_SUFFIX}");
         self.stage
             .install(&path, &Script { release, ..self.stage.script("core", faults) })
             .unwrap();
@@ -91,6 +93,7 @@ impl World {
         command
             .env("PATH", self.path("npm/bin"))
             .env_remove("PI_OFFLINE")
+            .env_remove("GITHUB_STEP_SUMMARY")
             .env_remove("npm_execpath");
         Ran::of(&mut command)
     }
@@ -98,7 +101,12 @@ impl World {
     /// Captures `core` into `folder`, and returns its release file.
     pub(crate) fn capture(&self, core: &str, folder: &str) -> String {
         let ran = self.run(&["capture", core, folder, "--cases", "cases"]);
-        ran.expect(0, "wrote ").text.lines().next().unwrap().trim_start_matches("wrote ").to_owned()
+        ran.expect(0, "wrote ")
+            .text
+            .lines()
+            .find_map(|line| line.strip_prefix("wrote "))
+            .unwrap()
+            .to_owned()
     }
 
     pub(crate) fn diff(&self, old: &str, new: &str) -> Diff {
@@ -107,7 +115,9 @@ impl World {
         let diff: Diff = serde_json::from_str(&self.read("diff.json")).unwrap();
         let is_cosmetic = diff.changes.iter().all(|change| change.kind == "cosmetic");
         assert_eq!((ran.exit == 0, diff.changed), (is_cosmetic, !is_cosmetic), "{}", ran.text);
-        Diff { text: ran.text, ..diff }
+        // A slow machine prints lines of progress.
+        let lines = ran.text.split_inclusive('\n').filter(|line| !line.contains(" done, "));
+        Diff { text: lines.collect(), ..diff }
     }
 }
 

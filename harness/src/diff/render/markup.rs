@@ -1,0 +1,103 @@
+//! A diff as Markdown, and as a page that needs no other file.
+
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use super::{Section, opening, plot, sections, totals, verdict};
+use crate::{
+    diff::{Diff, DiffVerdict},
+    model::Tone,
+    render::html::{self as page, hash},
+};
+
+/// Text in the first line of the Markdown, by which an earlier file is recognised.
+pub(crate) const SIGNATURE: &str = "Career Core diff";
+
+/// A comment on a pull request holds 65,536 characters.
+const MAX_MARKDOWN_BYTES: usize = 60_000;
+const MAX_MARKDOWN_ROWS: usize = 25;
+
+const STYLE: &str = include_str!("diff.css");
+
+/// Everything after the heading is an HTML block with no blank line in it, where Markdown's own
+/// syntax means nothing. Foreign text is in `code`, where GitHub links no name or address.
+pub(crate) fn markdown(diff: &Diff) -> String {
+    let mark = if diff.verdict == DiffVerdict::Same { "✅" } else { "❌" };
+    let lead = html! {
+        p { code { (diff.old) } " to " code { (diff.new) } ": " (totals(diff)) }
+        @for line in opening(diff) { p { (line) } }
+    };
+    let mut text = format!("## {mark} {}: {SIGNATURE}\n\n{}\n\n", verdict(diff).1, lead.0);
+    for section in sections(diff) {
+        let block = html! { h3 { (section.title) } (table(&section, MAX_MARKDOWN_ROWS)) }.0;
+        if text.len() + block.len() > MAX_MARKDOWN_BYTES {
+            text += &format!("There is no room for \"{}\", which `--html` has.\n\n", section.title);
+        } else {
+            text.extend([&block, "\n\n"]);
+        }
+    }
+    text
+}
+
+pub(crate) fn html(diff: &Diff) -> String {
+    let (tone, word) = verdict(diff);
+    let style = [page::STYLE, STYLE].concat();
+    // Should an escape ever be missed, the browser still runs no script and fetches nothing.
+    let policy = format!("default-src 'none'; img-src data:; style-src {}", hash(&style));
+    let page = html! {
+        (DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta http-equiv="Content-Security-Policy" content=(policy);
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { (word) ": " (diff.old) " to " (diff.new) }
+                link rel="icon" href="data:,";
+                style { (PreEscaped(style)) }
+            }
+            body {
+                header .(class(tone)) {
+                    p.product { (page::SIGNATURE) }
+                    h1 { span #verdict { (word) } " " span { (diff.old) " to " (diff.new) } }
+                    p { (totals(diff)) }
+                    @for line in opening(diff) { p.opening { (line) } }
+                }
+                main.diff {
+                    @if let Some(effect) = &diff.effect {
+                        h2 { "old against new scores" }
+                        div.plots { @for scores in &effect.scores { (plot::figure(scores)) } }
+                    }
+                    @for section in sections(diff) {
+                        h2 .(class(section.tone)) { (section.title) }
+                        div.card { (table(&section, usize::MAX)) }
+                    }
+                }
+            }
+        }
+    };
+    page.into_string() + "\n"
+}
+
+fn class(tone: Tone) -> &'static str {
+    match tone {
+        Tone::Neutral => "neutral",
+        Tone::Good => "good",
+        Tone::Warning => "warning",
+        Tone::Bad => "bad",
+    }
+}
+
+fn table(section: &Section, max_rows: usize) -> Markup {
+    html! {
+        table {
+            thead { tr { @for heading in section.headings { th scope="col" { (heading) } } } }
+            tbody {
+                @for row in section.rows.iter().take(max_rows) {
+                    tr { @for cell in row { td { code { (cell) } } } }
+                }
+            }
+        }
+        @if section.rows.len() > max_rows {
+            p { "There are " (section.rows.len() - max_rows) " more, which " code { "--html" } " lists." }
+        }
+    }
+}
