@@ -79,7 +79,7 @@ fn answer(world: &Start, call: &Invoke, flaw: &str) -> Value {
         "document-late-in-log" => eprintln!("{}{document}", "\n".repeat(2 << 20)),
         "keeps-newline" => eprintln!(
             "{}\nsent",
-            document.lines().max_by_key(|line| line.len()).unwrap_or_default()
+            document.lines().find(|line| line.contains("schema_version")).unwrap_or_default()
         ),
         "path-in-log" => eprintln!("{}", world.cwd.display()),
         "document-in-file" => fs::write(world.cwd.join("last-request"), &document).unwrap(),
