@@ -1,7 +1,5 @@
 //! Showing text that came from a user, a Core or a driver.
 
-use std::borrow::Cow;
-
 use anyhow::Result;
 use serde::Serialize;
 
@@ -51,17 +49,4 @@ pub(crate) fn pretty_json(value: &impl Serialize) -> Result<String> {
 /// "1 case", "2 cases".
 pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
-}
-
-/// `word` as this system's shell needs it written.
-pub(crate) fn quoted(word: &str) -> Cow<'_, str> {
-    let is_safe = |c: char| {
-        c.is_ascii_alphanumeric() || "-_./:=@".contains(c) || (cfg!(windows) && c == '\\')
-    };
-    if !word.is_empty() && word.chars().all(is_safe) {
-        word.into()
-    } else {
-        // PowerShell doubles a quote. A POSIX shell leaves the quotes to write one.
-        format!("'{}'", word.replace('\'', if cfg!(windows) { "''" } else { r"'\''" })).into()
-    }
 }

@@ -12,11 +12,7 @@ use super::{
     live_core::{self, LiveCoreArgs},
     stdout::print,
 };
-use crate::{
-    diff,
-    subject::core::CoreChoice,
-    text::{printable, quoted},
-};
+use crate::{diff, os::quoted, subject::core::CoreChoice, text::printable};
 
 #[derive(clap::Args)]
 pub(super) struct Capture {

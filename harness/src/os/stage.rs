@@ -11,7 +11,8 @@ use std::{
 
 use career_cases::{Platform, adapter::StageSpec};
 
-use crate::{protocol::Variables, text::quoted};
+use super::quoted;
+use crate::protocol::Variables;
 
 /// Where Node's own installer puts Node and npm, under the stage's folder `node`.
 pub(crate) const NODE: &str = if cfg!(windows) { "node/node.exe" } else { "node/bin/node" };

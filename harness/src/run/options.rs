@@ -6,8 +6,8 @@ use career_adapter::MirrorArgs;
 use super::calibration::MAX_TIME_SCALE;
 use crate::{
     check::core::Generation,
+    os::quoted,
     subject::{core::CoreChoice, driver::CommandLine},
-    text::quoted,
 };
 
 /// What is tested, and how it is judged.

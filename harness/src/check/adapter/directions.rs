@@ -15,9 +15,9 @@ use super::{
 };
 use crate::{
     model::Outcome,
-    os,
+    os::{self, quoted},
     protocol::{Start, ToDriver},
-    text::{printable, quoted},
+    text::printable,
 };
 
 const MESSAGES: &str = "messages.jsonl";
