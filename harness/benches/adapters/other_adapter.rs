@@ -53,7 +53,7 @@ impl OtherAdapter {
         }))?;
         match other_adapter.receive()? {
             FromDriver::Hello(hello) if hello.has(Feature::Concurrent) => {
-                other_adapter.at_once = AT_ONCE
+                other_adapter.at_once = AT_ONCE;
             }
             FromDriver::Hello(_) => {}
             _ => bail!("the driver did not say hello"),
