@@ -34,7 +34,10 @@ use super::{
     quote,
     scratch::{Scratch, ScratchPool},
 };
-use crate::model::{CaseResult, NotPassed, Outcome};
+use crate::{
+    model::{CaseResult, NotPassed, Outcome},
+    temp::TempFolder,
+};
 
 /// The id of the schema of Core's errors.
 pub(crate) const ERROR_SCHEMA: &str = "career.error.v1";
@@ -71,8 +74,8 @@ struct Shared {
     /// One pool for each locale, so that a call which is repeated in the other gets another folder.
     scratch: [ScratchPool; 2],
     can_judge: OnceCell<bool>,
-    /// Only the fake has a stage.
-    stage: Option<Stage>,
+    /// Only the fake has a stage, and a folder that holds it.
+    stage: Option<(Stage, TempFolder)>,
     scripts_installed: AtomicUsize,
 }
 
@@ -107,7 +110,7 @@ impl Core {
         command: CoreCommand,
         release: Release,
         install: Option<Install>,
-        stage: Option<Stage>,
+        stage: Option<(Stage, TempFolder)>,
         time_scale: f64,
     ) -> io::Result<Self> {
         let shared = Arc::new(Shared {
@@ -169,7 +172,7 @@ impl Core {
 
     /// The fake, scripted to answer as `case` says. A real Core is returned as it is.
     pub(crate) fn scripted_for(&self, case: &CoreCase) -> Outcome<Self> {
-        let (Some(stage), Some(operation), [_, ..]) =
+        let (Some((stage, _)), Some(operation), [_, ..]) =
             (&self.shared.stage, &case.call.operation, &case.fake[..])
         else {
             return Ok(self.clone());

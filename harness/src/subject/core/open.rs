@@ -9,10 +9,10 @@ use anyhow::{Context, Result, bail, ensure};
 use career_adapter::{CancellationToken, Career, Mirror};
 use career_cases::core::CoreCall;
 use career_matrix::{Release, Target, Version};
-use fake_career::{Faults, Stage};
+use fake_career::{FakeBinary, Faults, Stage};
 
 use super::{Core, CoreChoice, CoreCommand, Install, Reply, about, install::Manifest};
-use crate::host::Host;
+use crate::{host::Host, temp::TempFolder};
 
 /// The options that opening a Core depends on.
 pub(crate) struct CoreOpener<'a> {
@@ -78,11 +78,13 @@ impl CoreOpener<'_> {
     }
 
     fn fake(&self, release: Release) -> Result<Core> {
-        let stage = Stage::new()?.with_release(&release)?;
+        let folder = TempFolder::new()?;
+        let binary = FakeBinary::of_this_program(&folder.path().join("binary"))?;
+        let stage = Stage::at(&folder.path().join("stage"), binary)?.with_release(&release)?;
         let command = CoreCommand::from(stage.core(Faults::default())?);
         let target = host_target().ok().filter(|target| release.targets.contains(&target.key));
         let install = target.map(|target| Install::stage(&stage, target)).transpose()?;
-        Ok(Core::new(command, release, install, Some(stage), self.time_scale)?)
+        Ok(Core::new(command, release, install, Some((stage, folder)), self.time_scale)?)
     }
 }
 
