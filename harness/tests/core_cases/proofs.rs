@@ -6,8 +6,8 @@ use career_cases::CANARY;
 use career_matrix::{Operation, Release};
 use fake_career::{Action, Edit, Faults, Packages, Script, Stage};
 
+use crate::launcher;
 use crate::support::{Ran, edit_json, release_file, run, set, stage, stage_playing, target};
-use crate::{launcher, meaning};
 
 /// Breaks the fake, and runs the cases that these filters select.
 type Proof = fn(&[&str]) -> Ran;
@@ -235,7 +235,7 @@ fn every_requirement_on_a_core_has_a_proof() {
     use career_cases::Requirement;
 
     let ours = Requirement::all().iter().filter(|it| ["COR", "PKG"].contains(&it.group()));
-    let proved = PROOFS.iter().map(|it| it.0).chain(meaning::PROVED_ON_THE_REAL_CORE);
+    let proved = PROOFS.iter().map(|it| it.0).chain(crate::meaning::PROVED_ON_THE_REAL_CORE);
     assert_eq!(BTreeSet::from_iter(ours.map(|it| &*it.id)), BTreeSet::from_iter(proved));
 }
 

@@ -51,8 +51,8 @@ fn one_changed_limit_in_the_real_core_is_the_one_change() {
     let changed = changed.unwrap().display().to_string();
     for old in [version, real_core()] {
         let mut changes = folder.diff(&old, &changed).changes();
-        // The fake in front reports a closed stdout in its own words.
-        changes.retain(|change| !change.starts_with("cosmetic answers"));
+        // The fake in front reports a closed stdout in its own words, and takes time and memory.
+        changes.retain(|it| !it.starts_with("cosmetic answers") && !it.contains(" performance "));
         assert_eq!(changes, ["breaking schemas career.resume_input.v1 /properties/text/maxLength"]);
     }
 }
