@@ -74,8 +74,8 @@ impl Variant {
         }
         fs::create_dir_all(folder).map_err(|error| Refusal::SaveFailed(error.kind()))?;
         let write_both = || {
-            let mark = create(&mark_path(&destination.path()), VARIANT_MARK)?;
-            create(&destination.path(), &self.text)?.keep()?;
+            let mark = create_private_file(&mark_path(&destination.path()), VARIANT_MARK)?;
+            create_private_file(&destination.path(), &self.text)?.keep()?;
             mark.keep()?;
             Ok(())
         };
@@ -97,7 +97,7 @@ impl Destination {
 }
 
 /// A new file of exactly this name, which only its owner can read. It is removed unless it is kept.
-fn create(path: &Path, text: &str) -> io::Result<NamedTempFile> {
+fn create_private_file(path: &Path, text: &str) -> io::Result<NamedTempFile> {
     let (folder, name) = (path.with_file_name(""), path.file_name().unwrap_or_default());
     let mut file = tempfile::Builder::new().prefix(name).rand_bytes(0).tempfile_in(folder)?;
     file.write_all(text.as_bytes())?;

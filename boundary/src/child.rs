@@ -37,7 +37,7 @@ impl Child {
     /// Writes the start of the input now, and returns whether the child took it. This has no
     /// deadline of its own.
     pub async fn send(&mut self, input: &[u8]) -> bool {
-        feed(&mut self.pipes.stdin, input).await
+        write_stdin(&mut self.pipes.stdin, input).await
     }
 
     /// Gives the pipes to a caller that exchanges many messages, and sets its own limits.
@@ -88,7 +88,7 @@ impl Child {
             let mut streams = pin!(async {
                 let feed = async {
                     if let Some(pipe) = &mut stdin {
-                        input_delivered = feed(pipe, input).await;
+                        input_delivered = write_stdin(pipe, input).await;
                     }
                     stdin = None;
                     Ok(())
@@ -105,7 +105,7 @@ impl Child {
             let finished = tokio::select! {
                 biased;
                 () = cancel.cancelled() => Err(Stop::Cancelled),
-                finished = finish(&mut tree, &mut streams, bounds, &mut stragglers) => finished,
+                finished = wait_for_exit_and_output(&mut tree, &mut streams, bounds, &mut stragglers) => finished,
             };
             if finished.is_err() {
                 tree.stop(bounds.grace).await;
@@ -117,7 +117,7 @@ impl Child {
 }
 
 /// Waits for the child to end by itself and for its output to be whole.
-async fn finish(
+async fn wait_for_exit_and_output(
     tree: &mut Tree,
     mut streams: impl Future<Output = Result<(), Stop>> + Unpin,
     bounds: Bounds,
@@ -154,7 +154,7 @@ async fn wait_for_exit(tree: &mut Tree, bounds: Bounds) -> Result<ExitStatus, St
     if tree.is_running() { Err(Stop::TimedOut) } else { tree.wait().await.map_err(|_| Stop::Io) }
 }
 
-async fn feed(mut stdin: impl AsyncWrite + Unpin, input: &[u8]) -> bool {
+async fn write_stdin(mut stdin: impl AsyncWrite + Unpin, input: &[u8]) -> bool {
     // Windows reports a failed write only at the flush.
     stdin.write_all(input).await.is_ok() && stdin.flush().await.is_ok()
 }

@@ -118,7 +118,7 @@ async fn race<T>(timer: impl Future, work: impl Future<Output = T>) -> Result<T,
 /// Children run on meanwhile. A caller that judges their timing compares two readings, and repeats
 /// the measurement if they differ.
 pub fn suspended() -> Duration {
-    let mut gaps = gaps();
+    let mut gaps = lock_gaps();
     let now = time::Instant::now();
     gaps.idle_ticks = 0;
     if gaps.last_seen.is_some() {
@@ -148,7 +148,7 @@ impl Gaps {
     }
 }
 
-fn gaps() -> MutexGuard<'static, Gaps> {
+fn lock_gaps() -> MutexGuard<'static, Gaps> {
     static GAPS: Mutex<Gaps> = Mutex::new(Gaps::NONE);
     GAPS.lock().unwrap_or_else(PoisonError::into_inner)
 }
@@ -156,7 +156,7 @@ fn gaps() -> MutexGuard<'static, Gaps> {
 fn watch() {
     loop {
         thread::sleep(TICK);
-        let mut gaps = gaps();
+        let mut gaps = lock_gaps();
         gaps.observe(time::Instant::now());
         gaps.idle_ticks += 1;
         if gaps.idle_ticks > IDLE_TICKS {

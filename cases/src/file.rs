@@ -77,12 +77,12 @@ type Table<'i> = Spanned<DeTable<'i>>;
 pub(crate) fn parse(text: &str) -> Result<Vec<Spanned<Case>>, Mistake> {
     let mut file = DeTable::parse(text).map_err(|error| mistake(&error, 0..0))?.into_inner();
     if let Some(format) = file.remove("format")
-        && typed::<u32>(format.clone())? != FORMAT
+        && deserialize_value::<u32>(format.clone())? != FORMAT
     {
         return Err(Mistake::at(format.span(), format!("this version reads only format {FORMAT}")));
     }
-    let defaults = file.remove("defaults").map(table).transpose()?.map(Spanned::into_inner);
-    let shared = file.remove("tables").map(table).transpose()?.map(Spanned::into_inner);
+    let defaults = file.remove("defaults").map(expect_table).transpose()?.map(Spanned::into_inner);
+    let shared = file.remove("tables").map(expect_table).transpose()?.map(Spanned::into_inner);
     let written = file.remove("case");
     if let Some(key) = file.keys().next() {
         let cause =
@@ -91,28 +91,28 @@ pub(crate) fn parse(text: &str) -> Result<Vec<Spanned<Case>>, Mistake> {
     }
 
     let mut cases = Vec::new();
-    for own in written.map(tables).transpose()?.unwrap_or_default() {
+    for own in written.map(expect_tables).transpose()?.unwrap_or_default() {
         let mut base = Spanned::new(own.span(), defaults.clone().unwrap_or_default());
         overlay(base.get_mut(), own.into_inner());
         let across = base.get_mut().remove("across").map(|name| {
             let unknown = Mistake::at(name.span(), "this file has no `[tables.NAME]` of that name");
-            let name = typed::<String>(name)?;
+            let name = deserialize_value::<String>(name)?;
             shared.as_ref().and_then(|shared| shared.get(name.as_str())).cloned().ok_or(unknown)
         });
         let axes = [across.transpose()?, base.get_mut().remove("variants")];
         let mut expanded = vec![(String::new(), base)];
         for axis in axes.into_iter().flatten() {
-            expanded = vary(&expanded, table(axis)?.get_ref())?;
+            expanded = expand_variants(&expanded, expect_table(axis)?.get_ref())?;
         }
         for (suffix, merged) in expanded {
-            cases.push(build(merged, &suffix)?);
+            cases.push(build_case(merged, &suffix)?);
         }
     }
     Ok(cases)
 }
 
 /// Each of `bases` under each of `rows`, with what that adds to its id.
-fn vary<'i>(
+fn expand_variants<'i>(
     bases: &[(String, Table<'i>)],
     rows: &DeTable<'i>,
 ) -> Result<Vec<(String, Table<'i>)>, Mistake> {
@@ -120,13 +120,13 @@ fn vary<'i>(
     pairs
         .map(|((suffix, base), (name, row))| {
             let mut merged = Spanned::new(name.span(), base.get_ref().clone());
-            overlay(merged.get_mut(), table(row.clone())?.into_inner());
+            overlay(merged.get_mut(), expect_table(row.clone())?.into_inner());
             Ok((format!("{suffix}/{name}"), merged))
         })
         .collect()
 }
 
-fn build(table: Table<'_>, suffix: &str) -> Result<Spanned<Case>, Mistake> {
+fn build_case(table: Table<'_>, suffix: &str) -> Result<Spanned<Case>, Mistake> {
     let span = table.span();
     let at_case = |cause: String| Mistake::at(span.clone(), cause);
     let (header, body): (DeTable<'_>, DeTable<'_>) = table
@@ -137,7 +137,7 @@ fn build(table: Table<'_>, suffix: &str) -> Result<Spanned<Case>, Mistake> {
     let [header, body] =
         [header, body].map(|part| Spanned::new(span.clone(), DeValue::Table(part)));
 
-    let Header { id, covers, level, why, platforms, slow } = typed(header)?;
+    let Header { id, covers, level, why, platforms, slow } = deserialize_value(header)?;
     let id = CaseId::try_from(format!("{id}{suffix}")).map_err(at_case)?;
     if why.trim().is_empty() {
         return Err(at_case("`why` is empty".into()));
@@ -146,12 +146,12 @@ fn build(table: Table<'_>, suffix: &str) -> Result<Spanned<Case>, Mistake> {
     let implied = implied.ok_or_else(|| at_case("`covers` names no requirement".into()))?;
 
     let body = match id.split('/').next() {
-        Some("core") => Body::Core(typed(body)?),
-        Some("package") => Body::Package(typed(body)?),
-        _ if is_generated => Body::Sequences(typed(body)?),
+        Some("core") => Body::Core(deserialize_value(body)?),
+        Some("package") => Body::Package(deserialize_value(body)?),
+        _ if is_generated => Body::Sequences(deserialize_value(body)?),
         _ => {
-            let adapter: AdapterCase =
-                typed(body).map_err(|mistake| misnamed(&covers).map_or(mistake, at_case))?;
+            let adapter: AdapterCase = deserialize_value(body)
+                .map_err(|mistake| wrong_requirement_hint(&covers).map_or(mistake, at_case))?;
             crate::adapter::validate(&adapter).map_err(at_case)?;
             Body::Adapter(Box::new(adapter))
         }
@@ -162,7 +162,7 @@ fn build(table: Table<'_>, suffix: &str) -> Result<Spanned<Case>, Mistake> {
 }
 
 /// A case for Core under an adapter's id fails to parse for reasons that would not name the cause.
-fn misnamed(covers: &[RequirementId]) -> Option<String> {
+fn wrong_requirement_hint(covers: &[RequirementId]) -> Option<String> {
     let requirement = covers.first()?.get();
     let start = match requirement.group() {
         "COR" => "core/",
@@ -182,21 +182,21 @@ fn overlay<'i>(base: &mut DeTable<'i>, over: DeTable<'i>) {
     }
 }
 
-fn typed<T: DeserializeOwned>(value: Spanned<DeValue<'_>>) -> Result<T, Mistake> {
+fn deserialize_value<T: DeserializeOwned>(value: Spanned<DeValue<'_>>) -> Result<T, Mistake> {
     let span = value.span();
     T::deserialize(ValueDeserializer::from(value)).map_err(|error| mistake(&error, span))
 }
 
-fn table(value: Spanned<DeValue<'_>>) -> Result<Table<'_>, Mistake> {
+fn expect_table(value: Spanned<DeValue<'_>>) -> Result<Table<'_>, Mistake> {
     match (value.span(), value.into_inner()) {
         (span, DeValue::Table(table)) => Ok(Spanned::new(span, table)),
         (span, _) => Err(Mistake::at(span, "expected a table")),
     }
 }
 
-fn tables(value: Spanned<DeValue<'_>>) -> Result<Vec<Table<'_>>, Mistake> {
+fn expect_tables(value: Spanned<DeValue<'_>>) -> Result<Vec<Table<'_>>, Mistake> {
     match (value.span(), value.into_inner()) {
-        (_, DeValue::Array(items)) => items.into_iter().map(table).collect(),
+        (_, DeValue::Array(items)) => items.into_iter().map(expect_table).collect(),
         (span, _) => Err(Mistake::at(span, "write `[[case]]`, with two brackets")),
     }
 }

@@ -33,7 +33,8 @@ impl Suite {
         files.sort_by_key(|file| file.path());
         let mut suite = Self::default();
         for file in files {
-            // Building every Core case's input would slow each start, and running them shows as much.
+            // The inputs of built-in Core cases are not validated here, since building them all would
+            // slow each start. A faulty input is reported when its case runs.
             let text = file.contents_utf8().unwrap_or_default();
             suite.add(&file.path().to_string_lossy(), text, |_| Ok(()))?;
         }

@@ -55,7 +55,10 @@ pub(crate) fn files(suite: &Suite) -> Result<Vec<(String, String)>> {
                 Some((it.operation_id.to_string(), career_cases::sample(&it.operation_id)?))
             })
             .collect(),
-        needs: suite.cases().filter_map(|case| Some((&*case.id, needs(case)?))).collect(),
+        needs: suite
+            .cases()
+            .filter_map(|case| Some((&*case.id, required_features(case)?)))
+            .collect(),
         cases: suite.cases().collect(),
     };
     let mut files = vec![
@@ -90,7 +93,7 @@ fn cases_schema() -> Schema {
     schema
 }
 
-fn needs(case: &Case) -> Option<BTreeSet<Feature>> {
+fn required_features(case: &Case) -> Option<BTreeSet<Feature>> {
     let needs = match &case.body {
         Body::Adapter(body) => body.needs(),
         Body::Sequences(body) => body.sequences.features.clone(),

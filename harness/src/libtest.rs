@@ -15,7 +15,7 @@ use process_boundary::CancellationToken;
 use crate::{
     model::{CaseResult, DisplayStatus, Status},
     render::explanation::explain_plainly,
-    run::{Options, Selection, Session, Worker},
+    run::{Options, RunContext, Selection, Worker},
     subject::driver::CommandLine,
 };
 
@@ -100,7 +100,7 @@ impl Tests {
             options: self.options,
             suite,
             idle: Mutex::default(),
-            session: OnceLock::new(),
+            context: OnceLock::new(),
         });
         let wanted = |case: &&Case| self.with_core || case.subject() == Subject::Adapter;
         let trials = run.suite.cases().filter(wanted).map(|case| {
@@ -115,34 +115,34 @@ impl Tests {
         });
         if arguments.test_threads.is_none() && !arguments.list {
             // If the run cannot be opened, each test reports why.
-            arguments.test_threads = run.session().ok().map(|session| session.pace.jobs);
+            arguments.test_threads = run.context().ok().map(|context| context.pace.jobs);
         }
         libtest_mimic::run(&arguments, trials.chain(entries).collect()).exit_code()
     }
 }
 
-/// What the tests share. Its session is opened only when needed, so that listing them starts nothing.
+/// What the tests share. Its context is opened only when needed, so that listing them starts nothing.
 struct TestRun {
     suite: Suite,
     options: Options,
     idle: Mutex<Vec<Worker>>,
-    session: OnceLock<Result<Session>>,
+    context: OnceLock<Result<RunContext>>,
 }
 
 impl TestRun {
-    fn session(&self) -> Result<&Session, String> {
-        let open = || Session::open(self.options.clone(), &self.suite, CancellationToken::new());
-        self.session.get_or_init(open).as_ref().map_err(|error| format!("{error:#}"))
+    fn context(&self) -> Result<&RunContext, String> {
+        let open = || RunContext::open(self.options.clone(), &self.suite, CancellationToken::new());
+        self.context.get_or_init(open).as_ref().map_err(|error| format!("{error:#}"))
     }
 
     fn run(&self, case: &Case) -> Result<Completion, Failed> {
-        let session = self.session()?;
+        let context = self.context()?;
         let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
         let worker = idle().pop();
         let worker = worker
-            .map_or_else(|| Worker::new(session), Ok)
+            .map_or_else(|| Worker::new(context), Ok)
             .map_err(|error| format!("{error:#}"))?;
-        let result = worker.run(case, session).ok_or("interrupted")?;
+        let result = worker.run(case, context).ok_or("interrupted")?;
         idle().push(worker);
 
         match result.status {
@@ -153,7 +153,7 @@ impl TestRun {
     }
 
     fn match_known_failures(&self) -> Result<(), Failed> {
-        let unmatched = self.session()?.known_failures.unmatched(&self.suite);
+        let unmatched = self.context()?.known_failures.unmatched(&self.suite);
         let failures: String = unmatched.map(|result| self.explain(&result)).collect();
         if failures.is_empty() { Ok(()) } else { Err(failures.into()) }
     }

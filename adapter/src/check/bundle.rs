@@ -17,7 +17,7 @@ pub fn bundle(text: &str, file_name: &str) -> Result<(), Error> {
         let name = schema["$id"].as_str().and_then(|id| id.rsplit_once('/'));
         schema["$schema"] == DRAFT && name.is_some_and(|(_, name)| name == file_name)
     };
-    let Some(schema) = json::unambiguous(text).filter(is_named) else {
+    let Some(schema) = json::parse_without_repeated_keys(text).filter(is_named) else {
         return Err(ManagedContractInvalid
             .because("A schema bundle of the executable is not the expected one. Reinstall it."));
     };

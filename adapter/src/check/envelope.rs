@@ -32,7 +32,7 @@ enum Schema {
 impl Envelope {
     /// The envelope that `stderr` holds, if it holds exactly one that `release` could have written.
     pub fn parse(stderr: &str, release: &Release) -> Option<Self> {
-        let members: Members = json::exact(stderr)?;
+        let members: Members = json::parse_exact(stderr)?;
         let valid = release.error_codes.contains(&members.code)
             && is_message(&members.message)
             && members.field_path.as_deref().is_none_or(is_field_path);

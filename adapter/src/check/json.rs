@@ -14,14 +14,14 @@ pub(crate) fn is_object(text: &str) -> bool {
 
 /// Parses JSON in which no object repeats a key. Readers disagree on which repeat wins, so what we
 /// checked might not be what the next reader sees.
-pub(super) fn unambiguous(text: &str) -> Option<Value> {
+pub(super) fn parse_without_repeated_keys(text: &str) -> Option<Value> {
     serde_json::from_str(text).ok().map(|Unambiguous(value)| value)
 }
 
 /// Parses a `T` that is written exactly as `T` writes itself. By itself serde would also take an
 /// array for a struct, and a missing member for a null one.
-pub(super) fn exact<T: Serialize + DeserializeOwned>(text: &str) -> Option<T> {
-    let written = unambiguous(text)?;
+pub(super) fn parse_exact<T: Serialize + DeserializeOwned>(text: &str) -> Option<T> {
+    let written = parse_without_repeated_keys(text)?;
     let parsed = T::deserialize(&written).ok()?;
     (serde_json::to_value(&parsed).ok()? == written).then_some(parsed)
 }

@@ -43,7 +43,7 @@ pub fn manifest(text: &str, release: &Release) -> bool {
             platform_packages: release.platform_packages().collect(),
         },
     };
-    match (serde_json::to_value(pinned), json::unambiguous(text)) {
+    match (serde_json::to_value(pinned), json::parse_without_repeated_keys(text)) {
         (Ok(Value::Object(pinned)), Some(found)) => {
             pinned.iter().all(|(key, value)| found.get(key) == Some(value))
         }

@@ -52,7 +52,7 @@ pub fn result(outcome: Outcome, limits: OutputLimits, release: &Release) -> Resu
         return Err(ErrorCode::MalformedResult.into());
     };
     let fault = if status != 0 {
-        return Err(failure(status, &stdout, stderr, release));
+        return Err(error_of_failed_run(status, &stdout, stderr, release));
     } else if !outcome.input_delivered {
         ErrorCode::ProcessIoFailure
     } else if !stderr.is_empty() {
@@ -71,7 +71,7 @@ pub fn result(outcome: Outcome, limits: OutputLimits, release: &Release) -> Resu
     Err(fault.into())
 }
 
-fn failure(status: i32, stdout: &str, stderr: &str, release: &Release) -> Error {
+fn error_of_failed_run(status: i32, stdout: &str, stderr: &str, release: &Release) -> Error {
     let may_have_envelope = ENVELOPE_EXITS.contains(&status) && stdout.trim_ascii().is_empty();
     let envelope = Envelope::parse(stderr, release).filter(|_| may_have_envelope);
     envelope.map_or(ErrorCode::CliFailure.into(), Error::from)

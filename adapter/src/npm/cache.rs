@@ -34,9 +34,9 @@ impl Cache {
         let separator = "The path of the user's cache folder holds a character that PATH cannot. Set XDG_CACHE_HOME to a folder with no colon in it.";
         std::env::join_paths([&root]).map_err(|_| RuntimeAcquisitionFailed.because(separator))?;
         let root = root.join("career-adapter");
-        os::create_private_folder(&root).map_err(unusable)?;
+        os::create_private_folder(&root).map_err(unusable_cache_error)?;
         let cache = Self { folder: root.join(folder_name(release, mirror)) };
-        fs::create_dir_all(cache.empty_folder()).map_err(unusable)?;
+        fs::create_dir_all(cache.empty_folder()).map_err(unusable_cache_error)?;
         Ok(cache)
     }
 
@@ -53,16 +53,16 @@ impl Cache {
         // The file is never truncated, because on Windows a lock also guards its content.
         let lock =
             File::options().write(true).create(true).truncate(false).open(self.folder.join("lock"));
-        let lock = lock.map_err(unusable)?;
+        let lock = lock.map_err(unusable_cache_error)?;
         loop {
             match lock.try_lock() {
                 Ok(()) => break,
                 Err(TryLockError::WouldBlock) => sleep(LOCK_POLL).await,
-                Err(TryLockError::Error(error)) => return Err(unusable(error)),
+                Err(TryLockError::Error(error)) => return Err(unusable_cache_error(error)),
             }
         }
         if self.digest().is_none() && self.npm_folder().exists() {
-            fs::remove_dir_all(self.npm_folder()).map_err(unusable)?;
+            fs::remove_dir_all(self.npm_folder()).map_err(unusable_cache_error)?;
         }
         Ok(lock)
     }
@@ -70,7 +70,7 @@ impl Cache {
     /// Gives a program that npm installed the mode that it would have had under umask 022. The
     /// cache must be locked.
     pub(super) fn undo_umask(&self, program: &Path) -> Result<(), Error> {
-        os::undo_umask(program, &self.folder.join("umask")).map_err(unusable)
+        os::undo_umask(program, &self.folder.join("umask")).map_err(unusable_cache_error)
     }
 
     /// The digest of the install as npm left it, if the cache is marked as complete.
@@ -81,7 +81,7 @@ impl Cache {
     pub(super) fn mark_complete(&self, digest: &str) -> Result<(), Error> {
         fs::create_dir_all(self.npm_folder())
             .and_then(|()| fs::write(self.marker(), digest))
-            .map_err(unusable)
+            .map_err(unusable_cache_error)
     }
 
     /// Has the next process that locks the cache empty it.
@@ -116,7 +116,7 @@ fn folder_name(release: &Release, mirror: Option<&Mirror>) -> String {
     format!("{}-{}", release.version, registry.as_deref().unwrap_or("default"))
 }
 
-fn unusable(cause: io::Error) -> Error {
+fn unusable_cache_error(cause: io::Error) -> Error {
     match cause.kind() {
         _ if process_boundary::is_exhaustion(&cause) => crate::ErrorCode::ProcessFailure.into(),
         io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {

@@ -81,7 +81,7 @@ async fn run_npm(
     let allowed = [Environment::SYSTEM, Environment::LOCALE, Environment::NETWORK];
     let child = Program::new(node)
         .arg(cli)
-        .args(arguments(release, mirror.as_ref(), &cache, &shell))
+        .args(npm_arguments(release, mirror.as_ref(), &cache, &shell))
         .env(&shell.environment(environment.allowing(allowed.into_iter().flatten()), node))
         .env(&login.iter().cloned().collect())
         .current_dir(cache.empty_folder())
@@ -121,7 +121,7 @@ async fn run_npm(
     Ok(Acquired { package, was_cached, is_damaged, cache })
 }
 
-fn arguments(
+fn npm_arguments(
     release: &Release,
     mirror: Option<&Mirror>,
     cache: &Cache,

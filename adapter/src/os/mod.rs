@@ -21,7 +21,7 @@ use crate::Environment;
 /// Carries Node's path to npm's shell, where no character in it can be read as syntax.
 const NODE_VARIABLE: &str = "CAREER_NODE";
 
-fn absolute<'a>(environment: &'a Environment, name: &str) -> Option<&'a Path> {
+fn absolute_path_variable<'a>(environment: &'a Environment, name: &str) -> Option<&'a Path> {
     environment.get(name).map(Path::new).filter(|path| path.is_absolute())
 }
 

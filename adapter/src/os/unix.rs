@@ -5,7 +5,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::absolute;
+use super::absolute_path_variable;
 use crate::Environment;
 
 /// Tells one file from another, and from itself rewritten: no program can set the change time.
@@ -59,8 +59,8 @@ pub(crate) fn npm_folders(node: &Path) -> Vec<PathBuf> {
 
 pub(crate) fn cache_home(environment: &Environment) -> Option<PathBuf> {
     let usual = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
-    let chosen = absolute(environment, "XDG_CACHE_HOME").map(PathBuf::from);
-    chosen.or_else(|| Some(absolute(environment, "HOME")?.join(usual)))
+    let chosen = absolute_path_variable(environment, "XDG_CACHE_HOME").map(PathBuf::from);
+    chosen.or_else(|| Some(absolute_path_variable(environment, "HOME")?.join(usual)))
 }
 
 /// Code is run from this folder, so one that another user made is refused.

@@ -12,7 +12,7 @@ use windows_sys::Win32::Storage::FileSystem::{
     GetFileInformationByHandle, GetFileInformationByHandleEx,
 };
 
-use super::absolute;
+use super::absolute_path_variable;
 use crate::Environment;
 
 /// Tells one file from another, and from itself rewritten.
@@ -70,7 +70,7 @@ impl Shell {
 
     pub(crate) fn pinned(environment: &Environment) -> Result<Self, &'static str> {
         let invalid = "SystemRoot is not the Windows folder. Correct it.";
-        let root = absolute(environment, "SystemRoot")
+        let root = absolute_path_variable(environment, "SystemRoot")
             .filter(|root| fs::symlink_metadata(root).is_ok_and(|root| root.is_dir()))
             .and_then(|root| dunce::canonicalize(root).ok())
             .ok_or(invalid)?;
@@ -83,7 +83,7 @@ impl Shell {
             return Err(invalid);
         }
         if environment.get("ComSpec").is_some()
-            && !absolute(environment, "ComSpec").is_some_and(is_cmd)
+            && !absolute_path_variable(environment, "ComSpec").is_some_and(is_cmd)
         {
             return Err("ComSpec is not the system's cmd.exe. Correct or unset it.");
         }
@@ -109,8 +109,10 @@ pub(crate) fn npm_folders(node: &Path) -> Vec<PathBuf> {
 }
 
 pub(crate) fn cache_home(environment: &Environment) -> Option<PathBuf> {
-    let chosen = absolute(environment, "LOCALAPPDATA").map(PathBuf::from);
-    chosen.or_else(|| Some(absolute(environment, "USERPROFILE")?.join("AppData").join("Local")))
+    let chosen = absolute_path_variable(environment, "LOCALAPPDATA").map(PathBuf::from);
+    chosen.or_else(|| {
+        Some(absolute_path_variable(environment, "USERPROFILE")?.join("AppData").join("Local"))
+    })
 }
 
 /// A folder in the user's profile inherits an access list that already keeps others out.

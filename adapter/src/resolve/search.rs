@@ -88,7 +88,7 @@ impl<'a> Search<'a> {
     ) -> Result<Route, Error> {
         let Resolver { config, environment, .. } = self.resolver;
         let candidate = match source {
-            CoreSource::Explicit => Candidate::executable(source, self.explicit()?),
+            CoreSource::Explicit => Candidate::executable(source, self.explicit_path()?),
             CoreSource::Path => {
                 let found = environment.find_program(&config.release.launcher.executable);
                 let none = RuntimeUnavailable.because("PATH holds no executable `career`.");
@@ -99,12 +99,12 @@ impl<'a> Search<'a> {
                     Launcher::package_local(&config.package_root, &config.release, evidence)?;
                 launcher.run_by(self.node().await?, source)
             }
-            CoreSource::Acquired => return self.acquired(evidence).await,
+            CoreSource::Acquired => return self.try_acquired_package(evidence).await,
         };
         probe(candidate, self.resolver, self.controls, evidence).await
     }
 
-    fn explicit(&self) -> Result<PathBuf, Error> {
+    fn explicit_path(&self) -> Result<PathBuf, Error> {
         let Resolver { config, environment, .. } = self.resolver;
         let path =
             config.executable.as_deref().or(environment.get(OVERRIDE_VARIABLE).map(Path::new));
@@ -114,7 +114,7 @@ impl<'a> Search<'a> {
     }
 
     /// An install that fails is discarded. If it came from the cache, one fresh install is tried.
-    async fn acquired(&mut self, evidence: &mut Evidence) -> Result<Route, Error> {
+    async fn try_acquired_package(&mut self, evidence: &mut Evidence) -> Result<Route, Error> {
         let mut may_retry = true;
         loop {
             let (acquired, node) = (self.acquire().await?, self.node().await?);

@@ -62,16 +62,16 @@ operations!(JobOperation {
     Match => JobMatch,
 });
 
-pub(crate) fn discover(arguments: Value) -> Result<Request, Error> {
+pub(crate) fn parse_discover_arguments(arguments: Value) -> Result<Request, Error> {
     let Discovery { operation, schema_id } = parse(arguments)?;
     Ok(Request::from_parts(operation.into(), None, schema_id)?.mode(Mode::Raw))
 }
 
-pub(crate) fn resume(arguments: Value) -> Result<Request, Error> {
+pub(crate) fn parse_resume_arguments(arguments: Value) -> Result<Request, Error> {
     parse::<WithDocument<ResumeOperation>>(arguments)?.request()
 }
 
-pub(crate) fn job(arguments: Value) -> Result<Request, Error> {
+pub(crate) fn parse_job_arguments(arguments: Value) -> Result<Request, Error> {
     parse::<WithDocument<JobOperation>>(arguments)?.request()
 }
 

@@ -8,13 +8,13 @@ use serde_json::value::RawValue;
 
 use super::{
     core::{self, CoreOptions},
-    output::{Page, Report, words},
+    output::{Page, Report, variant_as_words},
     sources::LibraryOptions,
 };
 use crate::{
     Document, Error,
     input::Input,
-    library::lossy,
+    library::serialize_path_lossily,
     result::{Analysis, Summary},
 };
 
@@ -32,7 +32,7 @@ pub(super) struct Analyze {
 #[serde(tag = "schema_version", rename = "career.agent_analysis.v1")]
 pub(super) struct Analyzed {
     label: String,
-    #[serde(serialize_with = "lossy")]
+    #[serde(serialize_with = "serialize_path_lossily")]
     path: PathBuf,
     #[serde(flatten)]
     summary: Summary<Analysis>,
@@ -61,7 +61,7 @@ impl Analyzed {
         let mut checks: Vec<_> = self.summary.body.checks.iter().collect();
         checks.sort_by_key(|check| check.score);
         for check in checks {
-            page.row(&[&check.score, &words(&check.outcome), &check.explanation]);
+            page.row(&[&check.score, &variant_as_words(&check.outcome), &check.explanation]);
         }
     }
 }
@@ -74,7 +74,7 @@ impl Report for Analyzed {
         page.row(&[&"Parse confidence", &analysis.confidence_context.parse_confidence]);
         page.row(&[&"Score", &analysis.overall_score]);
         for (category, score) in &analysis.category_scores {
-            page.row(&[&format_args!("  {}", words(category)), score]);
+            page.row(&[&format_args!("  {}", variant_as_words(category)), score]);
         }
         for (title, findings) in [
             ("Top strengths", &analysis.top_strengths),

@@ -30,7 +30,7 @@ impl CoreOptions {
 }
 
 pub(super) async fn call(career: &Career, input: Input) -> Result<Output> {
-    try_call(career, input).await.map_err(|error| explain(career, error))
+    try_call(career, input).await.map_err(|error| explain_adapter_error(career, error))
 }
 
 pub(super) async fn try_call(
@@ -41,7 +41,10 @@ pub(super) async fn try_call(
 }
 
 /// Adds what the adapter keeps out of logs, and what only this command line can advise.
-pub(super) fn explain(career: &Career, error: career_adapter::Error) -> anyhow::Error {
+pub(super) fn explain_adapter_error(
+    career: &Career,
+    error: career_adapter::Error,
+) -> anyhow::Error {
     let context = match (error.career_error(), error.code()) {
         (Some(envelope), _) => format!("{} ({})", envelope.message(), envelope.code()),
         (None, code) if may_want_another_release(code) => {

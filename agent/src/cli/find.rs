@@ -10,7 +10,7 @@ const AMBIGUOUS_SHOWN: usize = 5;
 
 /// The one resume that fits `wanted`.
 pub(super) async fn find(library: &Library, wanted: &str) -> Result<PathBuf> {
-    let Scan { resumes, notices } = fitting(library, wanted).await?;
+    let Scan { resumes, notices } = resumes_matching(library, wanted).await?;
     match &resumes[..] {
         [only] => Ok(only.path.clone()),
         [] => match notices.into_iter().next() {
@@ -26,7 +26,7 @@ pub(super) async fn find(library: &Library, wanted: &str) -> Result<PathBuf> {
 }
 
 /// The files with this handle or name, or else those whose name or label holds it.
-pub(super) async fn fitting(library: &Library, wanted: &str) -> Result<Scan> {
+pub(super) async fn resumes_matching(library: &Library, wanted: &str) -> Result<Scan> {
     let needle = wanted.to_lowercase();
     let mut files = library.files().await?;
     let is_exact =

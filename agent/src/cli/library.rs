@@ -3,7 +3,7 @@ use clap::Args;
 use serde::Serialize;
 
 use super::{
-    output::{Page, Report, words},
+    output::{Page, Report, variant_as_words},
     sources::LibraryOptions,
 };
 use crate::{Listing, Scan};
@@ -35,7 +35,7 @@ impl Report for Listed {
             page.row(&[&"HANDLE", &"FORMAT", &"LABEL", &"PATH"]);
         }
         for Listing { handle, label, format, path } in &self.scan.resumes {
-            page.row(&[handle, &words(format), label, &path.display()]);
+            page.row(&[handle, &variant_as_words(format), label, &path.display()]);
         }
         page.notices(&self.scan.notices);
     }

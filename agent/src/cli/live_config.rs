@@ -24,14 +24,14 @@ pub(super) struct LiveConfig {
     latest: Mutex<Option<Arc<LoadedConfig>>>,
 }
 
-/// One reading of the config file, and what follows from it.
+/// The config file as it was read at one moment, with the adapter and library built from it.
 pub(super) struct LoadedConfig {
     pub(super) config: Config,
     pub(super) career: Career,
     pub(super) library: Library,
 }
 
-/// A session, and the reading of the config file that it has.
+/// A session, with the version of the config file that it currently uses.
 pub(super) struct ConfiguredSession {
     pub(super) session: Session,
     /// The settings that do not come from the file.

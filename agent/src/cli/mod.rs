@@ -71,7 +71,9 @@ pub fn main(heap: &Cap<System>) -> ExitCode {
     let Cli { command, json } = match Cli::try_parse() {
         Ok(cli) => cli,
         Err(usage) if usage.use_stderr() => usage.exit(),
-        Err(help) => return Style::Text.exit_status(help.print().map_err(output::lost)),
+        Err(help) => {
+            return Style::Text.exit_status(help.print().map_err(output::stdout_write_error));
+        }
     };
     match command {
         Command::ReadPdf => return reader::main(heap, extract::pdf::lines),

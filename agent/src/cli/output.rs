@@ -29,7 +29,7 @@ impl Style {
             Self::Json => serde_json::to_string(report)? + "\n",
             Self::Text => Page::text_of(|page| report.write(page)),
         };
-        stdout().write_all(text.as_bytes()).map_err(lost)
+        stdout().write_all(text.as_bytes()).map_err(stdout_write_error)
     }
 
     /// Prints the cause of a failure, unless the reader left on purpose, as `head` does.
@@ -61,7 +61,7 @@ impl Style {
 }
 
 /// The error of a write to stdout.
-pub(super) fn lost(error: io::Error) -> anyhow::Error {
+pub(super) fn stdout_write_error(error: io::Error) -> anyhow::Error {
     anyhow::Error::new(error).context("cannot write to stdout")
 }
 
@@ -104,7 +104,7 @@ impl Page {
     pub(super) fn vacancy(&mut self, label: &str, application: Option<&Application>) {
         self.row(&[&"Vacancy", &label]);
         if let Some(application) = application {
-            self.row(&[&"Application", &describe(application)]);
+            self.row(&[&"Application", &describe_application(application)]);
         }
     }
 
@@ -130,9 +130,9 @@ impl Page {
 }
 
 /// An application as one line, such as "Data Engineer at Tidewater (applied)".
-pub(super) fn describe(Application { company, role, status }: &Application) -> String {
+pub(super) fn describe_application(Application { company, role, status }: &Application) -> String {
     let parts: Vec<_> = role.iter().chain(company).map(String::as_str).collect();
-    let status = status.map(|status| format!(" ({})", words(status)));
+    let status = status.map(|status| format!(" ({})", variant_as_words(status)));
     parts.join(" at ") + &status.unwrap_or_default()
 }
 
@@ -143,7 +143,7 @@ pub(super) fn escape_lines(text: &str) -> String {
 }
 
 /// The serialised name of an enum's variant, as words.
-pub(super) fn words(variant: impl Serialize) -> String {
+pub(super) fn variant_as_words(variant: impl Serialize) -> String {
     json!(variant).as_str().unwrap_or_default().replace('_', " ")
 }
 

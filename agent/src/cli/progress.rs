@@ -8,7 +8,7 @@ const INTERVAL: Duration = Duration::from_secs(1);
 pub(super) const MESSAGE: &str = "Still working. The first call may download Career Core with npm.";
 
 /// Runs `work`, and starts `report` with a rising count each second until it is done.
-pub(super) async fn reporting<T, Report: Future<Output = ()>>(
+pub(super) async fn with_progress_reports<T, Report: Future<Output = ()>>(
     work: impl Future<Output = T>,
     report: impl Fn(u32) -> Report,
 ) -> T {

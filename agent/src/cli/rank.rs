@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use super::{
     core::{self, CoreOptions},
-    output::{Page, Report, words},
+    output::{Page, Report, variant_as_words},
     sources::{self, ApplicationOptions, LibraryOptions},
     vacancy::Checked,
 };
@@ -117,7 +117,7 @@ impl Ranking {
         match (&ranking[..], &notices[..]) {
             ([], []) => bail!("the library has no .md, .txt, .pdf or .docx file"),
             ([], [first, ..]) => bail!("no resume could be ranked; for one, {first}"),
-            _ => order(&mut ranking),
+            _ => sort_and_mark_ties(&mut ranking),
         }
         let resumes =
             library.tell_apart(ranking.iter().map(|it| it.resume.clone()).collect()).await;
@@ -142,7 +142,7 @@ impl Ranking {
             &if with_paths { "PATH" } else { "" },
         ]);
         for (ranked, place) in self.ranking.iter().zip(1..) {
-            let advice = words(ranked.summary.body.recommendation.label);
+            let advice = variant_as_words(ranked.summary.body.recommendation.label);
             let Listing { label, path, .. } = &ranked.resume;
             let path = if with_paths { path } else { Path::new("") }.display();
             page.row(&[&place, &ranked.score(), &advice, &ranked.flags(), label, &path]);
@@ -172,7 +172,7 @@ async fn match_one(
         Ok(output) => output,
         Err(error) => {
             let Some(envelope) = error.career_error() else {
-                return Err(core::explain(career, error));
+                return Err(core::explain_adapter_error(career, error));
             };
             return Ok(Err(Notice { path, cause: Cause::Refused(envelope.clone()) }));
         }
@@ -182,7 +182,7 @@ async fn match_one(
     Ok(Ok(Ranked { resume, tie: false, near_tie: false, summary }))
 }
 
-fn order(ranking: &mut [Ranked]) {
+fn sort_and_mark_ties(ranking: &mut [Ranked]) {
     ranking.sort_by(|a, b| a.key().cmp(&b.key()));
     let [first, second, ..] = ranking else { return };
     let best = first.score();
@@ -205,13 +205,20 @@ impl Ranked {
 
     fn gaps(&self) -> impl Iterator<Item = String> {
         let gaps = self.summary.body.top_gaps.iter();
-        gaps.map(|gap| format!("{} ({})", gap.item.trim_start_matches("- "), words(&gap.status)))
+        gaps.map(|gap| {
+            format!("{} ({})", gap.item.trim_start_matches("- "), variant_as_words(&gap.status))
+        })
     }
 
     /// How each category was scored.
     pub(super) fn write_categories(&self, page: &mut Page) {
         for it in &self.summary.body.category_results {
-            page.line(format_args!("{}: {}. {}", words(&it.category), it.score, it.explanation));
+            page.line(format_args!(
+                "{}: {}. {}",
+                variant_as_words(&it.category),
+                it.score,
+                it.explanation
+            ));
         }
         page.list("Main gaps", self.gaps());
     }

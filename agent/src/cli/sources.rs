@@ -30,7 +30,7 @@ impl LibraryOptions {
         if self.roots.is_empty() {
             return Ok(self.config.load()?.library_roots);
         }
-        self.roots.iter().map(|root| named(root, canonical_root(root))).collect()
+        self.roots.iter().map(|root| with_path_in_error(root, canonical_root(root))).collect()
     }
 
     pub(super) fn open(&self) -> Result<Library> {
@@ -52,7 +52,7 @@ impl LibraryOptions {
                 find(&library, &wanted).await?
             }
         };
-        let resume = named(&path, library([])?.resume(&path).await)?;
+        let resume = with_path_in_error(&path, library([])?.resume(&path).await)?;
         Ok((path, resume))
     }
 }
@@ -66,16 +66,16 @@ pub(super) fn library(roots: impl IntoIterator<Item = PathBuf>) -> Result<Librar
 /// The vacancy in a file, or on stdin if `path` is `-`.
 pub(super) async fn vacancy(path: &Path) -> Result<Document> {
     if path == "-" {
-        return named(Path::new("stdin"), vacancy_from_stdin().await);
+        return with_path_in_error(Path::new("stdin"), vacancy_from_stdin().await);
     }
-    named(path, library([])?.vacancy(path).await)
+    with_path_in_error(path, library([])?.vacancy(path).await)
 }
 
 pub(super) async fn optional_vacancy(path: Option<&Path>) -> Result<Option<Document>> {
     OptionFuture::from(path.map(vacancy)).await.transpose()
 }
 
-pub(super) fn named<T>(path: &Path, result: Result<T, Cause>) -> Result<T> {
+pub(super) fn with_path_in_error<T>(path: &Path, result: Result<T, Cause>) -> Result<T> {
     Ok(result.map_err(|cause| Notice { path: path.to_owned(), cause })?)
 }
 

@@ -101,7 +101,8 @@ impl Prompt {
         let resume_handle = Handle::of_resume(&resume.id);
         let sources =
             serde_json::to_string(&Sources { resume_handle, resume, vacancy, application })?;
-        let mut paragraphs = vec![task.request(), question, layout(resume.format), RULES, &sources];
+        let mut paragraphs =
+            vec![task.request(), question, layout_instruction(resume.format), RULES, &sources];
         paragraphs.retain(|text| !text.is_empty());
         // It is escaped before it is measured, so that the limit holds for what is printed.
         let prompt = escape_lines(&paragraphs.join("\n\n")) + "\n";
@@ -139,7 +140,7 @@ impl Task {
     }
 }
 
-fn layout(format: Format) -> &'static str {
+fn layout_instruction(format: Format) -> &'static str {
     match format {
         Format::Markdown | Format::Text => "Keep my headings, my order, and all else unchanged.",
         Format::Pdf | Format::Docx => {

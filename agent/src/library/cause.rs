@@ -13,7 +13,7 @@ use super::{Format, format::OtherFormat, limits};
 #[error("{} {cause}", path.display())]
 pub struct Notice {
     /// Where it is.
-    #[serde(serialize_with = "lossy")]
+    #[serde(serialize_with = "serialize_path_lossily")]
     pub path: PathBuf,
     /// What is wrong with it.
     #[serde(flatten)]
@@ -190,6 +190,9 @@ impl Serialize for Cause {
 }
 
 /// Replaces what is not Unicode, so that one such file name does not fail a whole listing.
-pub(crate) fn lossy<S: Serializer>(path: &Path, serializer: S) -> Result<S::Ok, S::Error> {
+pub(crate) fn serialize_path_lossily<S: Serializer>(
+    path: &Path,
+    serializer: S,
+) -> Result<S::Ok, S::Error> {
     serializer.collect_str(&path.display())
 }

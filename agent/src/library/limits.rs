@@ -1,8 +1,8 @@
-//! The library's limits. Each is named in the message of the cause that passing it gives.
+//! The library's limits. When one is exceeded, the message names it.
 
-/// Of a document's text. Core takes no more.
+/// The most characters that a document's text may have. Core accepts no more.
 pub(super) const MAX_CHARACTERS: usize = 50_000;
-/// Of a text or Markdown file.
+/// The largest text or Markdown file that is read.
 pub(super) const MAX_TEXT_FILE_BYTES: u64 = 256 * 1024;
 pub(super) const MAX_PDF_PAGES: usize = 20;
 /// How many folders deep a root is searched.

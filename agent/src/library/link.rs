@@ -6,7 +6,8 @@ pub(super) fn address_after(words: &str, address: &str) -> String {
     let address =
         ["mailto:", "tel:"].iter().fold(address, |it, scheme| it.trim_start_matches(scheme));
     let site = address.split_once("://").map_or(address, |(_, site)| site);
-    let is_shown = letters(words).contains(&letters(site.trim_start_matches("www.")));
+    let is_shown =
+        alphanumerics_of(words).contains(&alphanumerics_of(site.trim_start_matches("www.")));
     if is_shown || address.starts_with('#') {
         String::new()
     } else if words.trim().is_empty() {
@@ -17,7 +18,7 @@ pub(super) fn address_after(words: &str, address: &str) -> String {
 }
 
 /// Leaves out spaces and punctuation, in which a telephone number and its link differ.
-fn letters(text: &str) -> String {
+fn alphanumerics_of(text: &str) -> String {
     text.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 

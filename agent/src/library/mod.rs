@@ -41,7 +41,8 @@ pub use sidecar::{VARIANT_MARK, mark_path};
 pub use walk::Files;
 #[cfg(feature = "cli")]
 pub(crate) use {
-    cause::lossy, reader::protocol as reader_protocol, text::read_text, walk::canonical_root,
+    cause::serialize_path_lossily, reader::protocol as reader_protocol, text::read_text,
+    walk::canonical_root,
 };
 
 use crate::Handle;
@@ -73,7 +74,7 @@ pub struct Listing {
     /// The kind of file.
     pub format: Format,
     /// Its canonical path.
-    #[serde(serialize_with = "cause::lossy")]
+    #[serde(serialize_with = "cause::serialize_path_lossily")]
     pub path: PathBuf,
 }
 
@@ -91,7 +92,7 @@ impl Library {
     /// Finds the files that may be resumes. Fails only on a shortage of descriptors or memory.
     pub async fn files(&self) -> Result<Files, Notice> {
         let roots = self.roots.clone();
-        blocking(move || walk::walk(&roots)).await
+        run_on_blocking_thread(move || walk::walk(&roots)).await
     }
 
     /// Reads every file, to learn its label or why it cannot be used. Fails only on a shortage of
@@ -125,7 +126,7 @@ impl Library {
     /// The same resumes in the same order, with no two labels equal.
     pub(crate) async fn tell_apart(&self, mut resumes: Vec<Listing>) -> Vec<Listing> {
         let roots = self.roots.clone();
-        blocking(move || {
+        run_on_blocking_thread(move || {
             let roots: Vec<_> = roots.iter().flat_map(|root| walk::canonical_root(root)).collect();
             label::tell_apart(&mut resumes, &roots);
             resumes
@@ -161,7 +162,9 @@ impl Library {
             limits::MAX_TEXT_FILE_BYTES
         };
         let path = path.to_owned();
-        let bytes = blocking(move || check(&path).and_then(|()| text::read(&path, limit))).await?;
+        let bytes =
+            run_on_blocking_thread(move || check(&path).and_then(|()| text::read(&path, limit)))
+                .await?;
         let text = if format.has_layout() {
             let program = self.pdf_reader.as_deref().ok_or(Cause::NoReader(format))?;
             reader::read(program, format, &bytes).await?
@@ -176,7 +179,7 @@ impl Library {
 #[cfg(feature = "cli")]
 pub(crate) async fn vacancy_from_stdin() -> Result<Document, Cause> {
     let read = || text::read_stream(process_boundary::stdin(), 0, limits::MAX_TEXT_FILE_BYTES);
-    Document::vacancy_in(Format::Markdown, text::decode(&blocking(read).await?)?)
+    Document::vacancy_in(Format::Markdown, text::decode(&run_on_blocking_thread(read).await?)?)
 }
 
 /// How many files to work on at once: twice the cores, so that none idles while its next process
@@ -186,7 +189,9 @@ pub(crate) fn at_once() -> usize {
 }
 
 /// Keeps a slow disk from stalling the host's other tasks.
-pub(crate) async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> T {
+pub(crate) async fn run_on_blocking_thread<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> T {
     match tokio::task::spawn_blocking(work).await.map_err(tokio::task::JoinError::try_into_panic) {
         Ok(done) => done,
         Err(Ok(payload)) => panic::resume_unwind(payload),

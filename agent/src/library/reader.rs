@@ -40,7 +40,7 @@ pub(super) async fn read(reader: &Path, format: Format, file: &[u8]) -> Result<S
     let Outcome { ending, stdout, stderr, .. } =
         child.run(file, bounds, &CancellationToken::new()).await;
     if ending != Ending::Exited(0) {
-        return Err(cause(format, ending, &stderr));
+        return Err(cause_of_failed_read(format, ending, &stderr));
     }
     match String::from_utf8(stdout) {
         Ok(text) if format == Format::Pdf && text.trim().is_empty() => Err(Cause::PdfWithoutText),
@@ -50,7 +50,7 @@ pub(super) async fn read(reader: &Path, format: Format, file: &[u8]) -> Result<S
 }
 
 /// Tells a fault of the file from a fault of the system.
-fn cause(format: Format, ending: Ending, stderr: &[u8]) -> Cause {
+fn cause_of_failed_read(format: Format, ending: Ending, stderr: &[u8]) -> Cause {
     let is = |failure: Failure| ending == Ending::Exited(failure as i32);
     // Rust explains an abort for lack of heap or stack. A reader that the system killed is silent,
     // and one that could not load or reserve its heap was never ready.
@@ -84,7 +84,7 @@ mod tests {
             (Ending::Exited(127), "error while loading shared libraries".into(), true),
             (Ending::Stopped(Stop::Io), String::new(), true),
         ] {
-            let cause = cause(Format::Pdf, ending, stderr.as_bytes());
+            let cause = cause_of_failed_read(Format::Pdf, ending, stderr.as_bytes());
             assert_eq!(cause.is_exhaustion(), is_shortage, "{ending:?} {stderr}");
         }
     }

@@ -27,7 +27,7 @@ pub(super) fn walk(roots: &[PathBuf]) -> Result<Files, Notice> {
     // Roots may overlap.
     let mut seen = HashSet::new();
     for root in roots {
-        let mut files = search(root, &mut notices);
+        let mut files = find_resume_files(root, &mut notices);
         files.retain(|path| !seen.contains(path));
         files.sort();
         let room = MAX_FILES_PER_ROOT.min(MAX_FILES - paths.len());
@@ -54,7 +54,7 @@ pub(crate) fn canonical_root(root: &Path) -> Result<PathBuf, Cause> {
 }
 
 /// The files under `root` that are named like resumes, in no order.
-fn search(root: &Path, notices: &mut Vec<Notice>) -> Vec<PathBuf> {
+fn find_resume_files(root: &Path, notices: &mut Vec<Notice>) -> Vec<PathBuf> {
     let mut note = |path: &Path, cause| notices.push(Notice { path: path.to_owned(), cause });
     let mut files = Vec::new();
     let root = match canonical_root(root) {

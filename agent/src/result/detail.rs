@@ -3,7 +3,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::projection::{Authority, read};
+use super::projection::{Authority, parse_result_part};
 use crate::{
     Refusal,
     arguments::payload::{DetailRequest, Section},
@@ -82,8 +82,8 @@ impl<'a> Detail<'a> {
         summary: &'a RawValue,
         request: &DetailRequest,
     ) -> Result<Self, Refusal> {
-        let members: Members = read(json)?;
-        let none = read("[]")?;
+        let members: Members = parse_result_part(json)?;
+        let none = parse_result_part("[]")?;
         let checks = members.baseline_analysis.map_or(members.checks, |baseline| baseline.checks);
         let (checks, changes) = (checks.unwrap_or(none), members.changes.unwrap_or(none));
         let verbatim = |json| SectionValue::Json(Cow::Borrowed(json));
@@ -95,10 +95,10 @@ impl<'a> Detail<'a> {
             (Section::Changes, None) => verbatim(changes),
             (Section::Changes, Some(id)) => verbatim(item(changes, id)?),
             (Section::Document, _) => match members.assisted_resume_text {
-                Some(text) => SectionValue::Text(read(text.get())?),
+                Some(text) => SectionValue::Text(parse_result_part(text.get())?),
                 None => verbatim(RawValue::NULL),
             },
-            (Section::Raw, _) => verbatim(read(json)?),
+            (Section::Raw, _) => verbatim(parse_result_part(json)?),
         };
         let has_them =
             matches!(request.section, Section::Summary | Section::Warnings | Section::Raw);
@@ -108,12 +108,17 @@ impl<'a> Detail<'a> {
 }
 
 fn evidence(checks: &RawValue) -> Result<Box<RawValue>, Refusal> {
-    let mut checks: Vec<Evidence> = read(checks.get())?;
+    let mut checks: Vec<Evidence> = parse_result_part(checks.get())?;
     checks.retain(|check| check.evidence.is_some());
     Ok(serde_json::value::to_raw_value(&checks).expect("every key is a string"))
 }
 
 fn item<'a>(changes: &'a RawValue, id: &str) -> Result<&'a RawValue, Refusal> {
-    let has_id = |item: &&RawValue| read(item.get()).is_ok_and(|item: Item| item.change_id == id);
-    read::<Vec<_>>(changes.get())?.into_iter().find(has_id).ok_or(Refusal::ResultNotFound)
+    let has_id = |item: &&RawValue| {
+        parse_result_part(item.get()).is_ok_and(|item: Item| item.change_id == id)
+    };
+    parse_result_part::<Vec<_>>(changes.get())?
+        .into_iter()
+        .find(has_id)
+        .ok_or(Refusal::ResultNotFound)
 }

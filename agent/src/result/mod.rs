@@ -14,7 +14,7 @@ mod vacancy;
 pub(crate) use assisted::{VariantReview, VariantText};
 pub(crate) use detail::{Detail, Labels, SectionValue};
 pub(crate) use discard::ProposedEdit;
-pub(crate) use projection::read;
+pub(crate) use projection::parse_result_part;
 #[cfg(feature = "cli")]
 pub(crate) use scored::{Analysis, Certainty, Match};
 pub(crate) use summary::{AnyProjection, Summary};

@@ -16,6 +16,6 @@ pub(crate) enum Authority {
 }
 
 /// Reads part of a result. The parser's own error is dropped, because it may quote the result.
-pub(crate) fn read<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T, Refusal> {
+pub(crate) fn parse_result_part<'a, T: Deserialize<'a>>(json: &'a str) -> Result<T, Refusal> {
     serde_json::from_str(json).map_err(|_| Refusal::ResultInvalid)
 }

@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 use super::{
     assisted::{ReplacementReview, SuggestionReview, Variant, VariantReview},
     discard::ProposedEdit,
-    projection::{Authority, Projection, read},
+    projection::{Authority, Projection, parse_result_part},
     scored::{Analysis, Match},
 };
 use crate::{Refusal, handle::Kind};
@@ -41,11 +41,11 @@ impl<P: Projection> Summary<P> {
             authority: Option<Authority>,
             warnings: Vec<Box<RawValue>>,
         }
-        let Head { schema_version, authority, warnings } = read(json)?;
+        let Head { schema_version, authority, warnings } = parse_result_part(json)?;
         if schema_version != P::SCHEMA || authority != P::AUTHORITY {
             return Err(Refusal::ResultInvalid);
         }
-        Ok(Self { result_schema: P::SCHEMA, authority, body: read(json)?, warnings })
+        Ok(Self { result_schema: P::SCHEMA, authority, body: parse_result_part(json)?, warnings })
     }
 }
 

@@ -22,7 +22,7 @@ use crate::{
         },
     },
     input::Input,
-    library::blocking,
+    library::run_on_blocking_thread,
     result::{
         self, AnyProjection, Detail, ProposedEdit, SectionValue, Summary, VariantReview,
         VariantText,
@@ -93,7 +93,7 @@ impl<'a> RunningCommand<'a> {
             }
             Command::VariantReview => self.review_variant(arguments).await?,
             Command::Materialize => {
-                let review = self.stored(&arguments)?.ok_or(Refusal::ReviewNotFound)?;
+                let review = self.stored_result(&arguments)?.ok_or(Refusal::ReviewNotFound)?;
                 self.materialize(&review, || arguments.payload()).await?
             }
         };
@@ -212,7 +212,7 @@ impl<'a> RunningCommand<'a> {
     }
 
     fn detail(&self, arguments: Arguments) -> Result<String, Refusal> {
-        let stored = self.stored(&arguments)?.ok_or(Refusal::ResultNotFound)?;
+        let stored = self.stored_result(&arguments)?.ok_or(Refusal::ResultNotFound)?;
         let request: &DetailRequest = &arguments.payload()?;
         if !request.is_valid() {
             return Err(Command::Detail.bad_payload());
@@ -263,13 +263,14 @@ impl<'a> RunningCommand<'a> {
             return Err(Refusal::ReviewNotFound.into());
         };
         let selection = selection()?;
-        let retained: VariantReview = result::read(&review.json)?;
+        let retained: VariantReview = result::parse_result_part(&review.json)?;
         if !selection.selected_change_ids.iter().all(|id| retained.retains(id)) {
             return Err(Refusal::SelectionInvalid.into());
         }
         let mut result = self.call_core(&Input::materialization(input, &selection)).await?;
         result.summary.note_layout(original.layout_note());
-        let VariantText { assisted_resume_text, selected_changes } = result::read(&result.json)?;
+        let VariantText { assisted_resume_text, selected_changes } =
+            result::parse_result_part(&result.json)?;
         let markdown = original.with_edits(&selected_changes);
         let variant = Variant {
             is_markdown: markdown.is_some(),
@@ -282,11 +283,11 @@ impl<'a> RunningCommand<'a> {
     }
 
     async fn propose_file(&self, arguments: Arguments) -> Result<Step, Refusal> {
-        let variant = self.stored(&arguments)?.and_then(|stored| stored.variant().cloned());
+        let variant = self.stored_result(&arguments)?.and_then(|stored| stored.variant().cloned());
         let variant = variant.ok_or(Refusal::ResultNotFound)?;
         let SaveRequest { name } = arguments.optional_payload()?;
         let folder = self.settings.variants_folder.clone();
-        let subject = blocking(move || {
+        let subject = run_on_blocking_thread(move || {
             let destination = variant.destination(folder.as_deref(), name.as_deref());
             destination.map(|destination| Subject::Save(variant, destination))
         });
@@ -301,7 +302,7 @@ impl<'a> RunningCommand<'a> {
     ) -> Result<String, Refusal> {
         self.state()?.consent.check()?;
         let file_name = destination.file_name();
-        blocking(move || variant.save(&destination)).await?;
+        run_on_blocking_thread(move || variant.save(&destination)).await?;
         let next_action = "Tell the user the file's name, and to read it before they send it.";
         Reply::Result { command: Command::Save, body: Body::Saved { file_name, next_action } }
             .to_json()
@@ -375,7 +376,7 @@ impl<'a> RunningCommand<'a> {
         state.vacancy.clone().ok_or(Refusal::VacancyNotFound)
     }
 
-    fn stored(&self, arguments: &Arguments) -> Result<Option<Arc<StoredResult>>, Refusal> {
+    fn stored_result(&self, arguments: &Arguments) -> Result<Option<Arc<StoredResult>>, Refusal> {
         let state = self.state()?;
         state.require_context()?;
         Ok(state.store.get(&arguments.handle()?))

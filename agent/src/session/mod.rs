@@ -80,9 +80,9 @@ impl Session {
         let step = command.reset_token.clone().run_until_cancelled_owned(Box::pin(async move {
             let request = match tool {
                 Tool::Run => return command.run(Arguments::parse(arguments)?).await,
-                Tool::Discover => raw::discover(arguments),
-                Tool::Resume => raw::resume(arguments),
-                Tool::Job => raw::job(arguments),
+                Tool::Discover => raw::parse_discover_arguments(arguments),
+                Tool::Resume => raw::parse_resume_arguments(arguments),
+                Tool::Job => raw::parse_job_arguments(arguments),
             };
             Ok(Step::Reply(command.career.call(request?).await?.into_string()))
         }));

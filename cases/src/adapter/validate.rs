@@ -12,7 +12,7 @@ const MAX_STEPS: usize = 10_000;
 /// Refuses a name that refers to nothing, an expectation that nothing can meet, and a case that is
 /// too large to run.
 pub(crate) fn validate(case: &AdapterCase) -> Result<(), String> {
-    names(case)?;
+    validate_names(case)?;
     let expect = &case.expect;
     let side_answers = case.side_calls().map(|call| (call.result, &call.error));
     if side_answers
@@ -57,7 +57,7 @@ pub(crate) fn validate(case: &AdapterCase) -> Result<(), String> {
     Ok(())
 }
 
-fn names(case: &AdapterCase) -> Result<(), String> {
+fn validate_names(case: &AdapterCase) -> Result<(), String> {
     let (mut begun, mut open) = (BTreeSet::from([MAIN_CALL]), BTreeSet::from([MAIN_CALL]));
     let mut fakes: Vec<&String> = case.expect.fakes().collect();
     fakes.extend(case.side_calls().flat_map(|call| call.run_by.iter().flatten()));

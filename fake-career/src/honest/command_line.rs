@@ -30,7 +30,7 @@ pub(super) fn parse<'a>(release: &'a Release, args: &[OsString]) -> Parsed<'a> {
     // Building every command costs more than answering most calls.
     let offered = selected.map_or_else(|| release.operations.iter().collect(), |one| vec![one]);
     let root = Command::new("career").version(release.version.to_string()).no_binary_name(true);
-    let matches = match branch(root, release, &offered, 0).try_get_matches_from(args) {
+    let matches = match add_subcommands(root, release, &offered, 0).try_get_matches_from(args) {
         Ok(matches) => matches,
         Err(error) if error.use_stderr() => return Parsed::Invalid,
         Err(help) => return Parsed::Help(help.to_string()),
@@ -50,26 +50,31 @@ pub(super) fn parse<'a>(release: &'a Release, args: &[OsString]) -> Parsed<'a> {
 }
 
 /// Gives `command` the operations that share its first `depth` words.
-fn branch(
+fn add_subcommands(
     mut command: Command,
     release: &Release,
     offered: &[&Descriptor],
     depth: usize,
 ) -> Command {
     if let Some(descriptor) = offered.iter().find(|one| one.cli_path.len() == depth) {
-        return leaf(command, release, descriptor);
+        return add_operation_arguments(command, release, descriptor);
     }
     for word in offered.iter().map(|one| &one.cli_path[depth]) {
         if command.find_subcommand(word).is_none() {
             let below: Vec<_> =
                 offered.iter().copied().filter(|one| one.cli_path[depth] == *word).collect();
-            command = command.subcommand(branch(Command::new(word), release, &below, depth + 1));
+            command =
+                command.subcommand(add_subcommands(Command::new(word), release, &below, depth + 1));
         }
     }
     command.subcommand_required(true)
 }
 
-fn leaf(command: Command, release: &Release, descriptor: &Descriptor) -> Command {
+fn add_operation_arguments(
+    command: Command,
+    release: &Release,
+    descriptor: &Descriptor,
+) -> Command {
     let json_only = descriptor.operation_id == Operation::CoreOperations
         || descriptor.input_transport == Transport::SchemaId;
     let formats = ["json", "json-pretty", "json-compact"].into_iter();

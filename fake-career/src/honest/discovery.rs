@@ -61,13 +61,16 @@ pub(super) fn schema_list(release: &Release) -> SchemaList<'_> {
 
 /// The result of an operation that only a release file knows.
 #[derive(Serialize, JsonSchema)]
-pub(super) struct Placeholder<'a> {
+pub(super) struct PlaceholderResult<'a> {
     schema_version: &'a str,
     core_version: String,
 }
 
-pub(super) fn placeholder<'a>(release: &Release, descriptor: &'a Descriptor) -> Placeholder<'a> {
-    Placeholder {
+pub(super) fn placeholder_result<'a>(
+    release: &Release,
+    descriptor: &'a Descriptor,
+) -> PlaceholderResult<'a> {
+    PlaceholderResult {
         schema_version: &descriptor.output_schema_id,
         core_version: release.version.to_string(),
     }

@@ -76,7 +76,9 @@ fn perform(
     let version = release.version.to_string();
     let document = match input {
         Some(path) if path == "-" => read(stdin, descriptor)?,
-        Some(path) => read(&mut File::open(path).map_err(|_| unreadable())?, descriptor)?,
+        Some(path) => {
+            read(&mut File::open(path).map_err(|_| unreadable_input_refusal())?, descriptor)?
+        }
         None => Vec::new(),
     };
     macro_rules! run {
@@ -104,7 +106,7 @@ fn perform(
             if input.is_some() {
                 parse::<IgnoredAny>(&document, release)?;
             }
-            format.render(&discovery::placeholder(release, descriptor))
+            format.render(&discovery::placeholder_result(release, descriptor))
         }
     })
 }
@@ -115,12 +117,12 @@ fn read(input: &mut dyn Read, descriptor: &Descriptor) -> Result<Vec<u8>, Refusa
     input
         .take((limit as u64).saturating_add(1))
         .read_to_end(&mut bytes)
-        .map_err(|_| unreadable())?;
+        .map_err(|_| unreadable_input_refusal())?;
     Code::CliInputTooLarge.when(bytes.len() > limit, "input")?;
     Ok(bytes)
 }
 
-fn unreadable() -> Refusal {
+fn unreadable_input_refusal() -> Refusal {
     Code::InputReadFailed.at("input")
 }
 

@@ -10,11 +10,11 @@ pub const SYNTHETIC: &str = "Synthetic output of the fake Core; it judges nothin
 pub(super) type Empty = [String; 0];
 
 pub(super) fn percent(part: usize, whole: usize) -> usize {
-    divide(100 * part, whole)
+    divide_rounding_to_even(100 * part, whole)
 }
 
 /// Divides as Core does, rounding a half to the even neighbour. Dividing by 0 gives 0.
-pub(super) fn divide(sum: usize, count: usize) -> usize {
+pub(super) fn divide_rounding_to_even(sum: usize, count: usize) -> usize {
     let Some(whole) = sum.checked_div(count) else { return 0 };
     whole + usize::from(2 * (sum % count) + whole % 2 > count)
 }

@@ -57,7 +57,8 @@ impl Stage {
 
         let native =
             self.locate(&Path::new(node_modules).join(release.platform_package(&target.key)));
-        let (binary, path) = (native::binary(target), native.join(target.native().binary_file));
+        let (binary, path) =
+            (native::executable_header(target), native.join(target.native().binary_file));
         fs::create_dir_all(&native)?;
         fs::write(native.join("package.json"), native::manifest(release, target).to_string())?;
         fs::write(

@@ -89,7 +89,7 @@ pub(super) fn provenance(release: &Release, target: &Target, binary: &[u8]) -> V
 }
 
 /// An executable's header for `target`, and nothing to execute.
-pub(super) fn binary(target: &Target) -> Vec<u8> {
+pub(super) fn executable_header(target: &Target) -> Vec<u8> {
     let by_arch = |x64: &'static [u8], arm64| if target.arch == Arch::X64 { x64 } else { arm64 };
     let fields: &[(usize, &[u8])] = match target.os {
         Os::Linux => &[(0, b"\x7fELF\x02\x01\x01"), (18, by_arch(&[62], &[183]))],

@@ -51,7 +51,7 @@ fn verify(script: &Path, release: &Release, target: &str) -> Verified {
     let name = release.platform_package(&target.key);
     let mut places = launcher.ancestors().map(|folder| folder.join("node_modules").join(&name));
     let package = places.find(|folder| folder.is_dir()).ok_or("PLATFORM_PACKAGE_MISSING")?;
-    let manifest = json(
+    let manifest = read_json(
         &package.join("package.json"),
         "PLATFORM_PACKAGE_MISSING",
         "PLATFORM_PACKAGE_MISSING",
@@ -60,7 +60,7 @@ fn verify(script: &Path, release: &Release, target: &str) -> Verified {
 
     let path = package.join(target.native().binary_file);
     let provenance =
-        json(&package.join("provenance.json"), "PROVENANCE_MISSING", "PROVENANCE_INVALID")?;
+        read_json(&package.join("provenance.json"), "PROVENANCE_MISSING", "PROVENANCE_INVALID")?;
     let binary = fs::read(&path).unwrap_or_default();
     let expected = native::provenance(release, target, &binary);
     let members = |document: &Value| document.as_object().map(|members| members.len());
@@ -72,7 +72,7 @@ fn verify(script: &Path, release: &Release, target: &str) -> Verified {
     require(os::mode(&metadata).is_none_or(|mode| mode == 0o755), "BINARY_MODE_MISMATCH")?;
     compare(&provenance, &expected, &[("/executable/size_bytes", "BINARY_SIZE_MISMATCH")])?;
     require(
-        binary.starts_with(&native::binary(target)[..native::HEADER_BYTES]),
+        binary.starts_with(&native::executable_header(target)[..native::HEADER_BYTES]),
         "BINARY_TYPE_MISMATCH",
     )?;
     compare(&provenance, &expected, &[("/executable/sha256", "BINARY_HASH_MISMATCH")])
@@ -82,7 +82,7 @@ fn require(holds: bool, code: &'static str) -> Verified {
     if holds { Ok(()) } else { Err(code) }
 }
 
-fn json(path: &Path, missing: &'static str, invalid: &'static str) -> Verified<Value> {
+fn read_json(path: &Path, missing: &'static str, invalid: &'static str) -> Verified<Value> {
     serde_json::from_slice(&fs::read(path).map_err(|_| missing)?).map_err(|_| invalid)
 }
 

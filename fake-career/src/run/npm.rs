@@ -35,7 +35,7 @@ impl Npm {
     /// The search for a project stops at `stage`, so that the machine's own files play no part.
     pub(super) fn configure(arguments: &[OsString], node_prefix: &Path, stage: &Path) -> Self {
         let (flags, words) = parse_arguments(arguments);
-        let layers = vec![flags, variables()];
+        let layers = vec![flags, settings_from_environment()];
         let cwd = env::current_dir().unwrap_or_default();
         let is_project = |folder: &&Path| {
             ["package.json", "node_modules"].iter().any(|it| folder.join(it).exists())
@@ -56,13 +56,13 @@ impl Npm {
             stage: stage.into(),
             loads_one_file_twice: false,
         };
-        npm.layers.push(npmrc(&npm.project.join(".npmrc")));
+        npm.layers.push(read_npmrc(&npm.project.join(".npmrc")));
         let user = npm.get("userconfig").map_or_else(|| home().join(".npmrc"), PathBuf::from);
-        npm.layers.push(npmrc(&user));
+        npm.layers.push(read_npmrc(&user));
         let prefix = npm.get("prefix").map_or(node_prefix, Path::new);
         let global =
             npm.get("globalconfig").map_or_else(|| prefix.join("etc/npmrc"), PathBuf::from);
-        npm.layers.push(npmrc(&global));
+        npm.layers.push(read_npmrc(&global));
         npm.loads_one_file_twice = user == global;
         npm
     }
@@ -207,7 +207,7 @@ fn parse_arguments(arguments: &[OsString]) -> (Layer, Vec<String>) {
     (layer, words)
 }
 
-fn variables() -> Layer {
+fn settings_from_environment() -> Layer {
     let setting = |(name, value): (OsString, OsString)| {
         let key = name.to_str()?.to_lowercase().strip_prefix("npm_config_")?.replace('_', "-");
         Some((key, value.into_string().ok().filter(|value| !value.is_empty())?))
@@ -215,7 +215,7 @@ fn variables() -> Layer {
     env::vars_os().filter_map(setting).collect()
 }
 
-fn npmrc(path: &Path) -> Layer {
+fn read_npmrc(path: &Path) -> Layer {
     let text = fs::read_to_string(path).unwrap_or_default();
     let settings = text.lines().filter_map(|line| line.split_once('='));
     settings.map(|(key, value)| (key.trim().into(), value.trim().into())).collect()

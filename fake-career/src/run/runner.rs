@@ -56,7 +56,7 @@ impl ScriptRunner {
         if !actions.is_empty() || self.invocation.may_block() {
             self.watchdog.start()?;
         }
-        actions.iter().try_for_each(|action| self.act(action))?;
+        actions.iter().try_for_each(|action| self.perform_action(action))?;
         self.read_document()?;
         let ProcessOutput { stdout, stderr, .. } = self.answer()?;
         if stdout.len().max(stderr.len()) > os::PIPE_BYTES {
@@ -74,7 +74,7 @@ impl ScriptRunner {
         Ok(status)
     }
 
-    fn act(&mut self, action: &Action) -> io::Result<()> {
+    fn perform_action(&mut self, action: &Action) -> io::Result<()> {
         match action {
             Action::ReadStdin => self.read(u64::MAX, usize::MAX)?,
             Action::SipStdin(bytes) => self.read(u64::MAX, *bytes)?,

@@ -102,7 +102,7 @@ impl UsedFiles {
             let file = resolve(path)?;
             let is_regular = path.is_file() || !path.exists();
             ensure!(!is_regular || !self.0.contains(&file), "this command has another use for it");
-            if let Some(stream) = stream(path) {
+            if let Some(stream) = stream_destination(path) {
                 return Ok(stream);
             }
             let permissions = file.metadata().ok().map(|old| old.permissions());
@@ -141,7 +141,9 @@ impl OutputFile {
 
     pub(super) fn write(&self, text: &str) -> Result<()> {
         let written = match &self.destination {
-            Destination::File(path, permissions) => replace(path, permissions.as_ref(), text),
+            Destination::File(path, permissions) => {
+                replace_atomically(path, permissions.as_ref(), text)
+            }
             Destination::Standard(handle) => handle.as_file().write_all(text.as_bytes()),
             Destination::Stream => append(&self.name, text),
         };
@@ -154,7 +156,11 @@ pub(super) fn append(path: &Path, text: &str) -> io::Result<()> {
 }
 
 /// Replaces `path` in one step, so that a reader never finds half a file.
-fn replace(path: &Path, permissions: Option<&Permissions>, text: &str) -> io::Result<()> {
+fn replace_atomically(
+    path: &Path,
+    permissions: Option<&Permissions>,
+    text: &str,
+) -> io::Result<()> {
     let folder = path.with_file_name("");
     fs::create_dir_all(&folder)?;
     let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
@@ -168,7 +174,7 @@ fn replace(path: &Path, permissions: Option<&Permissions>, text: &str) -> io::Re
 }
 
 /// How to write to `path`, if it is a stream. A shell can connect one to a regular file.
-fn stream(path: &Path) -> Option<Destination> {
+fn stream_destination(path: &Path) -> Option<Destination> {
     if !path.metadata().ok()?.is_file() {
         return Some(Destination::Stream);
     }
@@ -182,12 +188,12 @@ fn stream(path: &Path) -> Option<Destination> {
         link.parent().and_then(|folder| fs::canonicalize(folder).ok()).as_ref()
             == Some(&descriptors)
     };
-    links(path).any(is_descriptor).then_some(Destination::Stream)
+    symlink_chain(path).any(is_descriptor).then_some(Destination::Stream)
 }
 
 /// The one name of the file at `path`, which need not exist yet.
 fn resolve(path: &Path) -> io::Result<PathBuf> {
-    let path = std::path::absolute(links(path).last().unwrap_or_default())?;
+    let path = std::path::absolute(symlink_chain(path).last().unwrap_or_default())?;
     let existing = path.ancestors().find_map(|start| {
         let rest = path.strip_prefix(start).ok()?;
         Some(dunce::canonicalize(start).ok()?.iter().chain(rest).collect())
@@ -196,7 +202,7 @@ fn resolve(path: &Path) -> io::Result<PathBuf> {
 }
 
 /// `path`, and then each path that it links to. The last may not exist.
-fn links(path: &Path) -> impl Iterator<Item = PathBuf> {
+fn symlink_chain(path: &Path) -> impl Iterator<Item = PathBuf> {
     const MAX_LINKS: usize = 40;
 
     let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));

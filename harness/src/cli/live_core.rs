@@ -31,7 +31,7 @@ impl LiveCoreArgs {
         let suite = Selection::load(&self.cases)?;
         let mirror = self.mirror.registry.as_ref();
         let opener = CoreOpener { release: None, mirror, time_scale: 1.0 };
-        let interrupted = super::interruption()?;
+        let interrupted = super::cancel_on_interrupt()?;
         run::runtime()?
             .block_on(interrupted.run_until_cancelled(work(&opener, &suite)))
             .context("interrupted")?

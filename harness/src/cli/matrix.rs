@@ -48,7 +48,7 @@ pub(super) enum Matrix {
 #[derive(clap::Args)]
 pub(super) struct Targets {
     /// Only these of the release's targets, with commas between
-    #[arg(long, value_delimiter = ',', value_parser = super::target())]
+    #[arg(long, value_delimiter = ',', value_parser = super::target_parser())]
     targets: Vec<&'static Target>,
 }
 

@@ -107,7 +107,7 @@ pub fn main() -> ExitCode {
 
 fn exit_code(outcome: Result<ExitCode>) -> ExitCode {
     outcome.unwrap_or_else(|error| {
-        let text = match shortage(&error) {
+        let text = match resource_shortage(&error) {
             Some(cause) => format!("{cause}; raise the system's limit, or run fewer cases at once"),
             None => format!("{error:#}"),
         };
@@ -117,7 +117,7 @@ fn exit_code(outcome: Result<ExitCode>) -> ExitCode {
 }
 
 /// When the system runs short, whatever we were doing at the time is not to blame.
-fn shortage(error: &anyhow::Error) -> Option<&io::Error> {
+fn resource_shortage(error: &anyhow::Error) -> Option<&io::Error> {
     error.chain().find_map(|cause| match cause.downcast_ref() {
         Some(SpawnError::Exhausted(cause)) => Some(cause),
         _ => cause.downcast_ref().filter(|cause| process_boundary::is_exhaustion(cause)),
@@ -138,13 +138,13 @@ fn serve_driver() -> Result<ExitCode> {
 }
 
 /// Parses a target's key, and lists them all in `--help` and after a typo.
-fn target() -> impl TypedValueParser<Value = &'static Target> {
+fn target_parser() -> impl TypedValueParser<Value = &'static Target> {
     PossibleValuesParser::new(Target::all().iter().map(|target| target.key.as_str()))
         .try_map(|key| Target::named(&key).ok_or("it is not a target"))
 }
 
 /// A token that fires on Ctrl-C and its like, watched by a thread of its own.
-fn interruption() -> Result<CancellationToken> {
+fn cancel_on_interrupt() -> Result<CancellationToken> {
     let (sender, token) = mpsc::channel();
     let runtime = crate::run::runtime()?;
     thread::Builder::new().spawn(move || {

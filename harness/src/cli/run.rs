@@ -15,7 +15,9 @@ use crate::{
     host::Host,
     model::{CaseResult, Overview, Status},
     render::{coverage, terminal},
-    run::{self, LastFailures, Options, Schedule, Selection, Session, known_failures::FileUpdate},
+    run::{
+        self, LastFailures, Options, RunContext, Schedule, Selection, known_failures::FileUpdate,
+    },
     subject::core::CoreChoice,
     text::{count, excerpt},
 };
@@ -36,7 +38,7 @@ pub(super) struct Run {
     #[arg(long, value_name = "N", default_value = "1")]
     repeat: NonZero<u16>,
     /// Refuse to run unless this machine is TARGET, with no emulator between
-    #[arg(long, value_name = "TARGET", value_parser = super::target())]
+    #[arg(long, value_name = "TARGET", value_parser = super::target_parser())]
     expect_target: Option<&'static Target>,
     /// List every case as it ends, and explain every failure in place of one for each cause
     #[arg(long, short)]
@@ -65,27 +67,27 @@ impl Run {
             self.selection.subject = Some(Subject::Adapter);
         }
         let cases = self.selection.apply(&suite)?;
-        let mut session = Session::open(self.options, &suite, super::interruption()?)?;
+        let mut context = RunContext::open(self.options, &suite, super::cancel_on_interrupt()?)?;
         if self.coverage && cases.iter().any(|case| matches!(case.body, Body::Core(_))) {
             // A Core whose schemas cannot be read fails the cases about them.
-            session.context.values =
-                run::runtime()?.block_on(ValueCoverage::of(&session.core)).ok();
+            context.core_context.values =
+                run::runtime()?.block_on(ValueCoverage::of(&context.core)).ok();
         }
-        announce(&session, cases.len())?;
+        announce(&context, cases.len())?;
 
         let cases = cases.repeat(self.repeat.get().into());
         let schedule = Schedule { fail_fast: self.fail_fast };
         let mut progress = Progress::start(cases.len(), self.verbose);
         let finished = schedule
-            .run(&session, &cases, |result| progress.show(result, session.options.strict))?;
+            .run(&context, &cases, |result| progress.show(result, context.options.strict))?;
         drop(progress);
 
         let report =
-            run::report::build(&session, &suite, &self.selection, finished, started.elapsed())?;
+            run::report::build(&context, &suite, &self.selection, finished, started.elapsed())?;
         let updated =
-            known_failures.map(|(file, it)| (file, it.apply(&report, &session.config.release)));
-        let unseen_values = session.context.values.as_ref().map(ValueCoverage::unseen);
-        drop(session);
+            known_failures.map(|(file, it)| (file, it.apply(&report, &context.config.release)));
+        let unseen_values = context.core_context.values.as_ref().map(ValueCoverage::unseen);
+        drop(context);
         // Only `--failed` needs this record, and a CI job may have no folder to keep it in.
         let _ = last_failures.map(|record| record.update(&report));
         if self.coverage {
@@ -128,25 +130,25 @@ impl Run {
     }
 }
 
-fn announce(session: &Session, cases: usize) -> Result<()> {
-    let core = if session.config.real_core.is_some() { "real" } else { "fake" };
+fn announce(context: &RunContext, cases: usize) -> Result<()> {
+    let core = if context.config.real_core.is_some() { "real" } else { "fake" };
     print(format_args!(
         "Running {} on {} with the {core} Core {}\n",
         count(cases, "case"),
-        excerpt(&session.hello.name),
-        session.config.release.version,
+        excerpt(&context.hello.name),
+        context.config.release.version,
     ))?;
-    if let Some(start) = session.pace.slow_start {
+    if let Some(start) = context.pace.slow_start {
         print(format_args!(
             "note: it takes {start:.0?} to start a program here, so {} run at once, with timeouts {} times as long\n",
-            count(session.pace.jobs, "case"),
-            session.pace.time_scale,
+            count(context.pace.jobs, "case"),
+            context.pace.time_scale,
         ))?;
     }
-    if let Some(newest) = &session.core.fallback_release {
+    if let Some(newest) = &context.core.fallback_release {
         print(format_args!(
             "note: Core {} is not a known release, so it is judged against the newest one, {newest}\n",
-            session.core.release.version,
+            context.core.release.version,
         ))?;
     }
     Ok(())

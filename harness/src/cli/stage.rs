@@ -6,7 +6,7 @@ use career_cases::Body;
 use super::stdout::print;
 use crate::{
     check::adapter::Directions,
-    run::{Options, Selection, Session},
+    run::{Options, RunContext, Selection},
 };
 
 #[derive(clap::Args)]
@@ -37,11 +37,11 @@ impl Stage {
         let is_vacant = fs::read_dir(&folder).map_or(true, |mut files| files.next().is_none());
         ensure!(is_vacant, "{} is not empty; remove it, or name a new folder", folder.display());
 
-        let session = Session::open(options, &suite, super::interruption()?)?;
+        let context = RunContext::open(options, &suite, super::cancel_on_interrupt()?)?;
         let staged = crate::run::runtime()?.block_on(Directions::stage(
             case,
             body,
-            &session.config,
+            &context.config,
             &folder,
         ));
         print(staged.with_context(|| format!("cannot stage in {}", folder.display()))?)?;

@@ -85,7 +85,7 @@ impl<'a> ChangeLog<'a> {
     }
 
     /// Both sides of `pair`. If it has only one, that is the change.
-    pub(super) fn both<T>(&mut self, path: &str, pair: Pair<T>) -> Option<(T, T)> {
+    pub(super) fn both_or_log<T>(&mut self, path: &str, pair: Pair<T>) -> Option<(T, T)> {
         match pair {
             Pair::Both(old, new) => return Some((old, new)),
             Pair::Removed(_) => self.add(ChangeKind::Breaking, path, "removed"),

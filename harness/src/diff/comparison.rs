@@ -1,18 +1,17 @@
 //! A [`Comparison`] sends each request to both sides, and adds up how their answers differ.
 
-use std::{cell::RefCell, collections::BTreeSet};
+use std::cell::RefCell;
 
 use anyhow::{Result, ensure};
 use career_cases::{Suite, core::CoreCall};
 use career_matrix::Operation;
 use futures_util::{StreamExt, TryStreamExt, future::try_join, stream};
-use serde::Serialize;
 
 use super::{
     Diff, OwnCorpus, Side,
-    answer::{ChangeTally, EitherAnswer, LiveAnswer, VariedSide},
+    answer::{EitherAnswer, LiveAnswer, VariedSide},
     digest::Digest,
-    effect::EffectTally,
+    findings::AnswerFindings,
     performance,
     request::{DiffRequest, concurrency},
 };
@@ -31,29 +30,6 @@ pub(crate) struct Comparison<'a> {
     pub shows_text: bool,
     /// Whether to say which values of the output schemas the results never held.
     pub lists_unseen_values: bool,
-}
-
-/// How far the two sides were asked the same things.
-#[derive(Debug, Default, Serialize)]
-pub(super) struct AnswerCounts {
-    /// How many requests both answered.
-    pub compared: usize,
-    /// The names of the requests that only the old side has an answer to.
-    pub only_old: Vec<String>,
-    /// The names of the requests that only the new side has an answer to.
-    pub only_new: Vec<String>,
-    /// The names of the requests whose stored answer varied when it was captured.
-    pub varied_when_captured: Vec<String>,
-}
-
-/// All that the answers have shown so far.
-#[derive(Default)]
-pub(super) struct AnswerFindings {
-    pub counts: AnswerCounts,
-    pub changes: ChangeTally,
-    pub effect: EffectTally,
-    /// The requests that have been looked for in a baseline.
-    looked_up: BTreeSet<Digest>,
 }
 
 impl Comparison<'_> {
@@ -112,7 +88,7 @@ impl Comparison<'_> {
             let Some((old, new)) = answers else { return Ok(None) };
             let changes = old.changes_to(&new, &request, self.shows_text);
             if findings.borrow_mut().changes.wants_repeat(&request, &changes) {
-                self.repeat(&request, [&old, &new], &findings).await?;
+                self.record_variation(&request, [&old, &new], &findings).await?;
             }
             anyhow::Ok(Some((request, old, new, changes)))
         });
@@ -175,7 +151,7 @@ impl Comparison<'_> {
     }
 
     /// Asks each live side again, and records how its answers differ from its `first`.
-    async fn repeat(
+    async fn record_variation(
         &self,
         request: &DiffRequest<'_>,
         first: [&EitherAnswer<'_>; 2],
@@ -221,17 +197,5 @@ impl Comparison<'_> {
         let is_alone = |key| !findings.looked_up.contains(key) && !old.answers.contains_key(key);
         let only_new = new.answers.iter().filter(|(key, _)| is_alone(key));
         findings.counts.only_new.extend(only_new.map(|(_, answer)| answer.case.clone()));
-    }
-}
-
-impl AnswerFindings {
-    fn add(&mut self, request: &DiffRequest<'_>, old: &EitherAnswer<'_>, new: &EitherAnswer<'_>) {
-        self.counts.compared += 1;
-        if let EitherAnswer::Live(old) = old {
-            self.changes.old_sentences.extend(&old.sentences);
-        }
-        if let Some((old, new)) = old.conclusion().zip(new.conclusion()) {
-            self.effect.add(request, old, new);
-        }
     }
 }

@@ -8,7 +8,7 @@ use career_matrix::{Descriptor, Launcher, Operation, Release};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 
-use super::{baseline::LauncherPlatform, side::Source};
+use super::{baseline::LauncherPlatform, source::Source};
 use crate::{model::NotPassed, subject::core::Core, text::excerpt};
 
 pub(super) struct Description {
@@ -53,7 +53,7 @@ impl Description {
         let listed = catalog.get_mut("operations").and_then(Value::as_array_mut);
         let listed = std::mem::take(listed.context("its catalog has no list of operations")?);
         let subject = Operation::CoreOperations;
-        if let Some(catalog) = self.read(&subject, catalog, &known)
+        if let Some(catalog) = self.parse_known_members(&subject, catalog, &known)
             && catalog.core_version != known.core_version
         {
             self.note(&subject, format!("the wrong core_version, {}", catalog.core_version));
@@ -69,7 +69,7 @@ impl Description {
                 self.note(&id, "a second entry in the catalog".to_owned());
                 continue;
             }
-            let descriptor = self.read(&id, entry, model);
+            let descriptor = self.parse_known_members(&id, entry, model);
             operations.extend(descriptor.or_else(|| self.release.descriptor(&id).cloned()));
         }
         self.release.operations = operations;
@@ -77,7 +77,12 @@ impl Description {
     }
 
     /// As much of `seen` as has the form of `model`, so that one such entry hides no other change.
-    fn read<T>(&mut self, subject: &Operation, mut seen: Value, model: &T) -> Option<T>
+    fn parse_known_members<T>(
+        &mut self,
+        subject: &Operation,
+        mut seen: Value,
+        model: &T,
+    ) -> Option<T>
     where
         T: Serialize + DeserializeOwned,
     {

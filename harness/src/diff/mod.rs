@@ -13,9 +13,11 @@ mod baseline;
 mod capture;
 mod change;
 mod comparison;
+mod counts;
 mod describe;
 mod digest;
 mod effect;
+mod findings;
 mod not_compared;
 mod own_corpus;
 mod performance;
@@ -25,6 +27,7 @@ mod report;
 mod request;
 mod schema;
 mod side;
+mod source;
 mod walk;
 
 pub(crate) use self::{

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Side, baseline::Derivation, comparison::AnswerCounts};
+use super::{Side, baseline::Derivation, counts::AnswerCounts};
 use crate::text::count;
 
 #[derive(Debug, PartialEq, Eq, Serialize)]

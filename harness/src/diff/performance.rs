@@ -104,7 +104,7 @@ async fn measure(core: &Core, call: &CoreCall) -> Result<Usage> {
 }
 
 impl Measurement {
-    /// Neither list is empty.
+    /// Takes the least time and memory of each side. `old` and `new` must each hold a call.
     fn of(operation: String, input: &'static str, old: &[Usage], new: &[Usage]) -> Self {
         let least = |calls: &[Usage]| Usage {
             microseconds: calls.iter().map(|it| it.microseconds).min().unwrap_or_default(),

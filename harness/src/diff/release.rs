@@ -20,12 +20,14 @@ pub(super) fn compare(old: &Release, new: &Release, changes: &mut Vec<CoreChange
             detail,
         );
     }
-    names(Area::ErrorCodes, &old.error_codes, &new.error_codes, changes);
+    compare_names(Area::ErrorCodes, &old.error_codes, &new.error_codes, changes);
 
     let [old, new] = [old, new].map(|it| it.operations.iter().map(|it| (it.operation_id.id(), it)));
     for (id, descriptors) in pair(old, new) {
-        if let Some((old, new)) = ChangeLog::new(changes, Area::Catalog, id).both("", descriptors) {
-            descriptor(id, old, new, changes);
+        if let Some((old, new)) =
+            ChangeLog::new(changes, Area::Catalog, id).both_or_log("", descriptors)
+        {
+            compare_descriptors(id, old, new, changes);
         }
     }
 }
@@ -34,7 +36,7 @@ pub(super) fn compare(old: &Release, new: &Release, changes: &mut Vec<CoreChange
 pub(super) fn compare_packaging(old: &Side, new: &Side, changes: &mut Vec<CoreChange>) {
     let platforms = [old, new].map(|side| side.baseline.as_ref()?.platform.as_ref());
     let (old, new) = (&old.release, &new.release);
-    names(Area::Targets, &old.targets, &new.targets, changes);
+    compare_names(Area::Targets, &old.targets, &new.targets, changes);
     let shared = |one: &Release, other: &Release| {
         one.targets.iter().filter(|key| other.targets.contains(key)).cloned().collect::<Vec<_>>()
     };
@@ -48,12 +50,12 @@ pub(super) fn compare_packaging(old: &Side, new: &Side, changes: &mut Vec<CoreCh
         log.add(ChangeKind::Breaking, path, values);
     });
     if let [Some(old), Some(new)] = platforms {
-        platform(old, new, &mut log);
+        compare_platforms(old, new, &mut log);
     }
 }
 
 /// An engine's range is not taken apart, so any change to one may leave a user out.
-fn platform(old: &LauncherPlatform, new: &LauncherPlatform, log: &mut ChangeLog<'_>) {
+fn compare_platforms(old: &LauncherPlatform, new: &LauncherPlatform, log: &mut ChangeLog<'_>) {
     for (engine, ranges) in pair(&old.engines, &new.engines) {
         let (kind, detail) = match ranges {
             Pair::Both(old, new) if old == new => continue,
@@ -78,14 +80,19 @@ fn platform(old: &LauncherPlatform, new: &LauncherPlatform, log: &mut ChangeLog<
     }
 }
 
-fn names(area: Area, old: &[String], new: &[String], changes: &mut Vec<CoreChange>) {
+fn compare_names(area: Area, old: &[String], new: &[String], changes: &mut Vec<CoreChange>) {
     let [old, new] = [old, new].map(|names| names.iter().map(|name| (name, ())));
     for (name, presence) in pair(old, new) {
-        ChangeLog::new(changes, area, name).both("", presence);
+        ChangeLog::new(changes, area, name).both_or_log("", presence);
     }
 }
 
-fn descriptor(id: &str, old: &Descriptor, new: &Descriptor, changes: &mut Vec<CoreChange>) {
+fn compare_descriptors(
+    id: &str,
+    old: &Descriptor,
+    new: &Descriptor,
+    changes: &mut Vec<CoreChange>,
+) {
     let [old, new] = [old, new].map(|it| json!(it));
     differences(&old, &new, "", &mut |path, values| {
         let (area, kind) = match values {

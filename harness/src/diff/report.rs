@@ -9,13 +9,14 @@ use super::{
     Side,
     answer::{VariedSide, VaryingValue},
     change::{Area, ChangeKind, ChangeLog, CoreChange},
-    comparison::{AnswerCounts, AnswerFindings},
+    counts::AnswerCounts,
     effect::Effect,
+    findings::AnswerFindings,
     not_compared::NotCompared,
     own_corpus::OwnCounts,
     performance::Measurement,
     release, schema,
-    side::Source,
+    source::Source,
     walk::{Pair, pair},
 };
 use crate::check::core::UnseenValues;

@@ -1,18 +1,17 @@
 //! A [`Side`] is all that is known about one of the two Cores.
 
 use std::{
-    fmt,
     path::{Path, PathBuf},
     str::FromStr,
 };
 
 use anyhow::{Context, Result, bail, ensure};
 use career_matrix::{Release, ReleaseError, Version};
-use serde::Serialize;
 
 use super::{
     baseline::Baseline,
     describe::{Description, UnsupportedEntry},
+    source::Source,
 };
 use crate::subject::core::{Core, CoreChoice, CoreOpener};
 
@@ -32,19 +31,6 @@ pub(crate) struct Side {
     pub(super) baseline: Option<Baseline>,
     /// The Core itself, if it is live.
     pub(super) core: Option<Core>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "kebab-case")]
-pub(super) enum Source {
-    /// A known release.
-    BuiltIn,
-    /// A release file.
-    File,
-    /// A live executable, or its native package alone.
-    Binary,
-    /// A live launcher package.
-    Launcher,
 }
 
 impl FromStr for SideChoice {
@@ -118,16 +104,5 @@ impl Side {
         let derived = self.baseline.as_ref().and_then(|baseline| baseline.derived.as_ref());
         other.source == Source::BuiltIn
             && derived.is_some_and(|it| it.from == other.release.version)
-    }
-}
-
-impl fmt::Display for Source {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::BuiltIn => "built in",
-            Self::File => "release file",
-            Self::Binary => "live binary",
-            Self::Launcher => "live package",
-        })
     }
 }

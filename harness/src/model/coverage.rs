@@ -75,8 +75,10 @@ impl Coverage {
         let Requirement { id, level, text } = requirement.clone();
         let covering = || cases.iter().filter(|case| case.covers.contains(&requirement.id));
         let left_out = total.saturating_sub(covering().count());
-        let breaches: Vec<_> =
-            cases.iter().filter_map(|case| Some((&case.id, breach(requirement, case)?))).collect();
+        let breaches: Vec<_> = cases
+            .iter()
+            .filter_map(|case| Some((&case.id, worst_broken_level(requirement, case)?)))
+            .collect();
         let is_inconclusive = |case: &&CaseResult| {
             case.is_left_unchecked() || case.findings.iter().any(|finding| finding.incidental)
         };
@@ -98,7 +100,7 @@ impl Coverage {
 ///
 /// A failed expectation names just one of the requirements that its case covers, but it could be
 /// any of them at its level, so none of those is said to hold.
-fn breach(requirement: &Requirement, case: &CaseResult) -> Option<Level> {
+fn worst_broken_level(requirement: &Requirement, case: &CaseResult) -> Option<Level> {
     let is_covered = case.covers.contains(&requirement.id);
     let findings = case.findings.iter().filter(|finding| finding.check != Check::KnownFailure);
     let breaches = findings.filter(|finding| {

@@ -54,10 +54,10 @@ pub(crate) fn gate(overview: &Overview<'_>) -> impl fmt::Display {
 
 fn causes(overview: &Overview<'_>, verbose: bool) -> String {
     let causes = overview.causes();
-    let mut texts: Vec<_> = causes.iter().map(|cause| briefly(cause).to_string()).collect();
+    let mut texts: Vec<_> = causes.iter().map(|cause| cause_in_brief(cause).to_string()).collect();
     let mut lines: usize = texts.iter().map(|text| text.lines().count()).sum();
     for (index, (cause, text)) in causes.iter().zip(&mut texts).enumerate() {
-        let full = fully(overview, cause, verbose).to_string();
+        let full = cause_in_full(overview, cause, verbose).to_string();
         lines += full.lines().count() - text.lines().count();
         if lines > MAX_CAUSE_LINES && index > 0 && !verbose {
             *text = format!("\nMore causes, which --verbose explains in full:\n{text}");
@@ -75,7 +75,7 @@ fn heading(cause: &Cause<'_>) -> impl fmt::Display {
     })
 }
 
-fn briefly(cause: &Cause<'_>) -> impl fmt::Display {
+fn cause_in_brief(cause: &Cause<'_>) -> impl fmt::Display {
     fmt::from_fn(move |f| {
         let example = cause.example().result;
         write!(f, "{}", heading(cause))?;
@@ -83,7 +83,7 @@ fn briefly(cause: &Cause<'_>) -> impl fmt::Display {
     })
 }
 
-fn fully(overview: &Overview<'_>, cause: &Cause<'_>, verbose: bool) -> impl fmt::Display {
+fn cause_in_full(overview: &Overview<'_>, cause: &Cause<'_>, verbose: bool) -> impl fmt::Display {
     fmt::from_fn(move |f| {
         write!(f, "\n{}", heading(cause))?;
         let (shown, others) =

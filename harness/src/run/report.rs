@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, time::Duration};
 use anyhow::{Result, bail};
 use career_cases::{Subject, Suite};
 
-use super::{Selection, Session, schedule::Finished};
+use super::{RunContext, Selection, schedule::Finished};
 use crate::{
     host::Host,
     model::{
@@ -16,17 +16,17 @@ use crate::{
 };
 
 pub(crate) fn build(
-    session: &Session,
+    context: &RunContext,
     suite: &Suite,
     selection: &Selection,
     Finished { mut results, stopped_early }: Finished,
     took: Duration,
 ) -> Result<Report> {
-    let strict = session.options.strict;
+    let strict = context.options.strict;
     if !stopped_early {
         require_a_case_of_each_subject(suite, &results)?;
     }
-    results.extend(session.known_failures.unmatched(suite));
+    results.extend(context.known_failures.unmatched(suite));
     let failed = results.iter().any(|case| case.fails_the_run(strict));
     let unsharded = Selection { partition: None, ..selection.clone() };
     let (host, filters) = (Host::here(), selection.describe_filters());
@@ -44,14 +44,14 @@ pub(crate) fn build(
         emulator: host.emulator.clone(),
         build: host.build_key().to_owned(),
         harness: env!("CARGO_PKG_VERSION").to_owned(),
-        release: session.config.release.version.to_string(),
-        release_targets: session.config.release.targets.clone(),
-        core: Core::identify(session.config.real_core.as_deref())?,
+        release: context.config.release.version.to_string(),
+        release_targets: context.config.release.targets.clone(),
+        core: Core::identify(context.config.real_core.as_deref())?,
         strict,
         suite: suite.digest(),
         adapter: Adapter {
-            name: excerpt(&session.hello.name),
-            version: excerpt(&session.hello.version),
+            name: excerpt(&context.hello.name),
+            version: excerpt(&context.hello.version),
         },
         filters,
         scope: Scope::of(&unsharded.apply(suite)?, selection.slow),

@@ -11,7 +11,7 @@ use anyhow::{Context, Result, ensure};
 use career_cases::{Body, Case, adapter::Step};
 use fake_career::Action;
 
-use super::{Session, Worker};
+use super::{RunContext, Worker};
 use crate::model::{CaseResult, Check, Status};
 
 /// A run ends once its driver has crashed or hung in this many cases and passed none.
@@ -35,7 +35,7 @@ impl Schedule {
     /// Runs `cases`. Each result goes to `on_result` as it comes, on this thread.
     pub(crate) fn run(
         &self,
-        session: &Session,
+        context: &RunContext,
         cases: &[&Case],
         mut on_result: impl FnMut(&CaseResult) -> Result<()>,
     ) -> Result<Finished> {
@@ -44,13 +44,13 @@ impl Schedule {
         let mut results = Vec::with_capacity(cases.len());
         let stopped_early = thread::scope(|scope| {
             // Leaving this scope early cancels the cases that are running.
-            let stop_workers = session.interrupted.clone().drop_guard();
+            let stop_workers = context.interrupted.clone().drop_guard();
             let (sender, finished) = mpsc::channel();
-            for _ in 0..session.pace.jobs.min(cases.len()) {
+            for _ in 0..context.pace.jobs.min(cases.len()) {
                 let sender = sender.clone();
-                let work = move || match Worker::new(session) {
+                let work = move || match Worker::new(context) {
                     Ok(worker) => iter::from_fn(next)
-                        .try_for_each(|case| sender.send(Ok(worker.run(case, session)?)).ok()),
+                        .try_for_each(|case| sender.send(Ok(worker.run(case, context)?)).ok()),
                     Err(error) => sender.send(Err(error)).ok(),
                 };
                 thread::Builder::new()
@@ -63,7 +63,7 @@ impl Schedule {
                 let result = result?;
                 driver.record(&result)?;
                 on_result(&result)?;
-                let stops = self.fail_fast && result.fails_the_run(session.options.strict);
+                let stops = self.fail_fast && result.fails_the_run(context.options.strict);
                 results.push(result);
                 if stops && results.len() < cases.len() {
                     return Ok(true);
@@ -109,7 +109,8 @@ impl DriverHealth {
 /// Spreads the cases that wait on a timer over the first half of the run, among ones that keep the
 /// cores busy meanwhile.
 fn spread_waits<'c>(cases: &[&'c Case]) -> Vec<&'c Case> {
-    let (waiting, busy): (Vec<&Case>, Vec<&Case>) = cases.iter().partition(|case| waits(case));
+    let (waiting, busy): (Vec<&Case>, Vec<&Case>) =
+        cases.iter().partition(|case| waits_on_timer(case));
     let stride = busy.len() / 2 / waiting.len().max(1);
     let waiting = waiting.into_iter().enumerate().map(|(index, case)| (index * stride, case));
     let mut order: Vec<_> = waiting.chain(busy.into_iter().enumerate()).collect();
@@ -117,7 +118,7 @@ fn spread_waits<'c>(cases: &[&'c Case]) -> Vec<&'c Case> {
     order.into_iter().map(|(_, case)| case).collect()
 }
 
-fn waits(case: &Case) -> bool {
+fn waits_on_timer(case: &Case) -> bool {
     let Body::Adapter(body) = &case.body else {
         return case.slow || matches!(case.body, Body::Sequences(_));
     };

@@ -16,7 +16,7 @@ pub(crate) struct Selection {
     #[arg(value_name = "FILTER")]
     pub(crate) filters: Vec<Filter>,
     /// Take only the cases of this level
-    #[arg(long, value_parser = level())]
+    #[arg(long, value_parser = level_parser())]
     pub(crate) level: Option<Level>,
     /// Take only shard K of N. A case's shard depends on its id alone
     #[arg(long, value_name = "K/N")]
@@ -109,7 +109,7 @@ impl FromStr for Filter {
     }
 }
 
-fn level() -> impl TypedValueParser<Value = Level> {
+fn level_parser() -> impl TypedValueParser<Value = Level> {
     PossibleValuesParser::new(["required", "hardened"])
         .map(|name| if name == "required" { Level::Required } else { Level::Hardened })
 }

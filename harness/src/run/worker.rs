@@ -6,7 +6,7 @@ use fake_career::FakeBinary;
 use process_boundary::time::{self, Instant};
 use tokio::runtime::Runtime;
 
-use super::{Session, calibration};
+use super::{RunContext, calibration};
 use crate::{
     check::{
         adapter::{self, SpareDriver},
@@ -27,20 +27,20 @@ pub(crate) struct Worker {
 }
 
 impl Worker {
-    pub(crate) fn new(session: &Session) -> Result<Self> {
+    pub(crate) fn new(context: &RunContext) -> Result<Self> {
         let runtime = super::runtime().context("cannot start a worker")?;
-        let folder = session.fresh_path();
-        let preparing = session.interrupted.run_until_cancelled(calibration::prepare_fake(&folder));
+        let folder = context.fresh_path();
+        let preparing = context.interrupted.run_until_cancelled(calibration::prepare_fake(&folder));
         let binary = runtime.block_on(preparing).context("interrupted")??;
         Ok(Self { spare: SpareDriver::default(), runtime, binary })
     }
 
     /// Returns `None` if the run was interrupted.
-    pub(crate) fn run(&self, case: &Case, session: &Session) -> Option<CaseResult> {
+    pub(crate) fn run(&self, case: &Case, context: &RunContext) -> Option<CaseResult> {
         let mut attempts = 1;
         loop {
             let suspended = time::suspended();
-            let result = self.run_and_confirm(case, session)?;
+            let result = self.run_and_confirm(case, context)?;
             // While the harness is suspended, as by Ctrl-Z, drivers and fakes run on, and their own
             // timers fire. A failure after that may not be the subject's fault.
             let is_in_doubt = result.went_wrong() && time::suspended() > suspended;
@@ -52,13 +52,13 @@ impl Worker {
     }
 
     /// A failure in a driver that earlier cases have used counts only if a new driver shows it too.
-    fn run_and_confirm(&self, case: &Case, session: &Session) -> Option<CaseResult> {
-        let reuses = session.hello.can_restart() && !session.options.no_reuse;
-        let result = self.run_once(case, session, reuses.then_some(&self.spare))?;
+    fn run_and_confirm(&self, case: &Case, context: &RunContext) -> Option<CaseResult> {
+        let reuses = context.hello.can_restart() && !context.options.no_reuse;
+        let result = self.run_once(case, context, reuses.then_some(&self.spare))?;
         if !(self.spare.was_reused() && result.went_wrong()) {
             return Some(result);
         }
-        let confirmed = self.run_once(case, session, None)?;
+        let confirmed = self.run_once(case, context, None)?;
         if !confirmed.went_wrong() {
             self.spare.discard();
         }
@@ -68,47 +68,47 @@ impl Worker {
     fn run_once(
         &self,
         case: &Case,
-        session: &Session,
+        context: &RunContext,
         spare: Option<&SpareDriver>,
     ) -> Option<CaseResult> {
-        let (started, folder) = (Instant::now(), session.fresh_path());
+        let (started, folder) = (Instant::now(), context.fresh_path());
         let judging =
-            session.interrupted.run_until_cancelled(self.judge(case, session, spare, &folder));
+            context.interrupted.run_until_cancelled(self.judge(case, context, spare, &folder));
         let outcome = self.runtime.block_on(judging);
         // Anything that is left is removed with the run's own folder.
         let _ = fs::remove_dir_all(folder);
-        let repeat = session.options.repeat_command(&case.id, case.slow);
+        let repeat = context.options.repeat_command(&case.id, case.slow);
         let mut result =
-            CaseResult::new(case, outcome?, session.options.strict, &repeat, started.elapsed());
+            CaseResult::new(case, outcome?, context.options.strict, &repeat, started.elapsed());
         if let Body::Adapter(body) = &case.body
             && result.went_wrong()
         {
             result.staged = adapter::describe(body);
         }
-        Some(session.known_failures.apply(result))
+        Some(context.known_failures.apply(result))
     }
 
     async fn judge(
         &self,
         case: &Case,
-        session: &Session,
+        context: &RunContext,
         spare: Option<&SpareDriver>,
         folder: &Path,
     ) -> Outcome {
         if !case.applies_here() {
             return Err(NotPassed::NotApplicable(CaseResult::OTHER_SYSTEM.to_owned()));
         }
-        let Session { config, hello, options, .. } = session;
-        let context = adapter::Context { config, hello, binary: &self.binary, spare, folder };
+        let RunContext { config, hello, options, .. } = context;
+        let case_context = adapter::Context { config, hello, binary: &self.binary, spare, folder };
         match &case.body {
-            Body::Adapter(body) => adapter::run(case, body, context).await,
+            Body::Adapter(body) => adapter::run(case, body, case_context).await,
             Body::Sequences(body) => {
                 let (seed, inputs) = (options.generation.seed, options.generation.inputs.get());
-                let shrinks = !session.known_failures.lists(case);
-                adapter::Search { seed, inputs, shrinks }.run(case, body, context).await
+                let shrinks = !context.known_failures.lists(case);
+                adapter::Search { seed, inputs, shrinks }.run(case, body, case_context).await
             }
             Body::Core(_) | Body::Package(_) => {
-                core::run(case, &session.core, &session.context).await
+                core::run(case, &context.core, &context.core_context).await
             }
         }
     }

@@ -46,8 +46,10 @@ impl CallArgs {
         let limit =
             career.release().descriptor(&self.operation).and_then(|it| it.maximum_input_bytes);
         let document = match (self.input.as_deref(), limit) {
-            (Some(path), Some(limit)) => Some(read(path, limit)?),
-            (None, Some(limit)) if !io::stdin().is_terminal() => Some(read("-".as_ref(), limit)?),
+            (Some(path), Some(limit)) => Some(read_document(path, limit)?),
+            (None, Some(limit)) if !io::stdin().is_terminal() => {
+                Some(read_document("-".as_ref(), limit)?)
+            }
             // Left unread: the adapter refuses any document here, and says why.
             (Some(_), None) => Some("{}".to_owned()),
             (None, _) => None,
@@ -58,7 +60,7 @@ impl CallArgs {
 }
 
 /// The document as an editor saved it, less any byte order mark, which Core would refuse.
-fn read(path: &Path, limit: usize) -> Result<String, Error> {
+fn read_document(path: &Path, limit: usize) -> Result<String, Error> {
     let unreadable =
         |_| InvalidRequest.because("The input cannot be read. Check its path and permissions.");
     let source: Box<dyn Read> = if path == "-" {

@@ -135,7 +135,7 @@ impl<'a> Conversation<'a> {
         if let (Ok(loaded), Err(Error::Core(error))) = (loaded, &step)
             && core::may_want_another_release(error.code())
         {
-            let advice = core::explain(&loaded.career, error.clone());
+            let advice = core::explain_adapter_error(&loaded.career, error.clone());
             self.relay.notify(Level::Warning, &advice.to_string());
         }
         let question = match step? {

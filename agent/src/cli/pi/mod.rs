@@ -23,7 +23,7 @@ use tokio_util::sync::CancellationToken;
 use super::{
     json_lines::{self, Unreadable},
     live_config::LiveConfig,
-    output::lost,
+    output::stdout_write_error,
 };
 use crate::{Error, Refusal, Tool};
 use conversation::Conversation;
@@ -55,7 +55,7 @@ impl Pi {
         let mut aborts = HashMap::new();
         loop {
             let message = tokio::select! {
-                Some(error) = failed_writes.recv() => return Err(lost(error)),
+                Some(error) = failed_writes.recv() => return Err(stdout_write_error(error)),
                 Some((id, result)) = running.next() => {
                     aborts.remove(&id);
                     conversation.record_changes();
@@ -84,7 +84,11 @@ impl Pi {
                     }
                 }
                 Some(_) => bail!("the Pi package sent a message that this version does not know"),
-                None => return failed_writes.try_recv().map_or(Ok(()), |error| Err(lost(error))),
+                None => {
+                    return failed_writes
+                        .try_recv()
+                        .map_or(Ok(()), |error| Err(stdout_write_error(error)));
+                }
             }
         }
     }

@@ -98,7 +98,7 @@ impl Relay {
             let _clear = OnDrop(|| self.send(&Outgoing::Status { text: None }));
             std::future::pending::<()>().await;
         };
-        progress::reporting(work, show).await
+        progress::with_progress_reports(work, show).await
     }
 
     /// Runs a command's `work`. Pi has no key that stops a command, so slow work gets a dialog.
@@ -111,7 +111,7 @@ impl Relay {
             self.select(progress::MESSAGE, [("Stop", ())]).await;
             stop.cancel();
         };
-        stop.run_until_cancelled(progress::reporting(work, offer)).await
+        stop.run_until_cancelled(progress::with_progress_reports(work, offer)).await
     }
 
     async fn ask(&self, title: &str, dialog: Dialog) -> Option<String> {

@@ -4,7 +4,7 @@ use serde::{Deserialize, de::IgnoredAny};
 
 use crate::{
     arguments::Command,
-    cli::output::{escape_lines, words},
+    cli::output::{escape_lines, variant_as_words},
 };
 
 /// The members of any reply that its line mentions.
@@ -40,7 +40,7 @@ pub(super) fn of(json: &str) -> String {
         }
         (Some(Command::Context), Some(count)) => format!("Resumes: {count}. Vacancy: {vacancy}"),
         (Some(Command::Context | Command::Consent), _) => {
-            format!("Consent: {}.", words(reply.consent.trim_start_matches("consent_")))
+            format!("Consent: {}.", variant_as_words(reply.consent.trim_start_matches("consent_")))
         }
         (Some(Command::Vacancy), _) => format!("The vacancy is now: {vacancy}"),
         (Some(Command::Read), _) => format!("The model read: {}", reply.label),

@@ -41,7 +41,7 @@ impl Support {
 
 pub(super) async fn ask(context: &RequestContext<RoleServer>, question: &Question) -> UserAnswer {
     let (peer, cancelled) = (context.peer.clone(), context.ct.clone());
-    let request = ServerRequest::ElicitRequest(form(question));
+    let request = ServerRequest::ElicitRequest(confirmation_form(question));
     // A task asks, so that it can still close the form when the call is cancelled and dropped.
     let asking = tokio::spawn(async move {
         let options = PeerRequestOptions::no_options();
@@ -51,7 +51,7 @@ pub(super) async fn ask(context: &RequestContext<RoleServer>, question: &Questio
         };
         serde_json::to_value(result.ok()?.ok()?).ok()
     });
-    answer(asking.await.ok().flatten())
+    parse_user_answer(asking.await.ok().flatten())
 }
 
 pub(super) fn input_required(form: ElicitRequest, key: String) -> InputRequiredResult {
@@ -62,11 +62,11 @@ pub(super) fn input_required(form: ElicitRequest, key: String) -> InputRequiredR
 }
 
 pub(super) fn repeated_answer(responses: Option<InputResponses>) -> UserAnswer {
-    answer(responses.and_then(|mut responses| responses.remove(FIELD)))
+    parse_user_answer(responses.and_then(|mut responses| responses.remove(FIELD)))
 }
 
 /// It has a field, because some clients accept a form without any and never show it.
-pub(super) fn form(question: &Question) -> ElicitRequest {
+pub(super) fn confirmation_form(question: &Question) -> ElicitRequest {
     let schema = ElicitationSchema::builder().required_bool_with(FIELD, |it| it.title("I agree"));
     ElicitRequest::new(ElicitRequestParams::FormElicitationParams {
         meta: None,
@@ -75,8 +75,8 @@ pub(super) fn form(question: &Question) -> ElicitRequest {
     })
 }
 
-/// Only a clear yes is one. An error or a malformed result leaves the question open.
-fn answer(result: Option<Value>) -> UserAnswer {
+/// Only an explicit yes counts as agreement. An error or a malformed result counts as no answer.
+fn parse_user_answer(result: Option<Value>) -> UserAnswer {
     let result = result.and_then(|result| serde_json::from_value::<ElicitResult>(result).ok());
     let Some(ElicitResult { action, content, .. }) = result else { return UserAnswer::Dismissed };
     match (action, content.and_then(|content| content[FIELD].as_bool())) {

@@ -15,7 +15,7 @@ use tokio::sync::mpsc;
 use super::{
     config,
     live_config::LiveConfig,
-    output::lost,
+    output::stdout_write_error,
     sources::{self, ApplicationOptions},
 };
 use crate::{Persistence, Settings, Tool};
@@ -84,9 +84,9 @@ impl Serve {
             }
         };
         let ended = tokio::select! {
-            Some(error) = failed_writes.recv() => return Err(lost(error)),
+            Some(error) = failed_writes.recv() => return Err(stdout_write_error(error)),
             ended = serving => ended,
         };
-        failed_writes.try_recv().map_or(ended, |error| Err(lost(error)))
+        failed_writes.try_recv().map_or(ended, |error| Err(stdout_write_error(error)))
     }
 }

@@ -72,7 +72,7 @@ impl Server {
             Support::None => UserAnswer::CannotAsk,
             Support::ServerRequest => elicitation::ask(context, &question).await,
             Support::RepeatedRequest => {
-                let form = elicitation::form(&question);
+                let form = elicitation::confirmation_form(&question);
                 let key = self.chats().keep_question(chat, question);
                 return Ok(elicitation::input_required(form, key).into());
             }
@@ -145,7 +145,7 @@ async fn with_progress<T>(
         // The transport reports a write that failed.
         async { drop(context.peer.notify_progress(progress.with_message(progress::MESSAGE)).await) }
     };
-    progress::reporting(work, report).await
+    progress::with_progress_reports(work, report).await
 }
 
 fn describe(tool: Tool) -> model::Tool {

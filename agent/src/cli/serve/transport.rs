@@ -10,7 +10,7 @@ use tokio_util::task::TaskTracker;
 
 use crate::{
     cli::json_lines::{self, Unreadable},
-    library::blocking,
+    library::run_on_blocking_thread,
 };
 
 /// MCP on stdin and stdout.
@@ -47,7 +47,7 @@ impl Transport<RoleServer> for StdioTransport {
         let (write_lock, failed_writes) = (self.write_lock.clone(), self.failed_writes.clone());
         async move {
             let _lock = write_lock.lock().await;
-            blocking(move || json_lines::to_stdout(&message)).await.map_err(|error| {
+            run_on_blocking_thread(move || json_lines::to_stdout(&message)).await.map_err(|error| {
                 let kind = error.kind();
                 let _ = failed_writes.send(error);
                 kind.into()

@@ -42,7 +42,7 @@ impl Tokenizer {
             } else if let Some(name) = tag_name(html) {
                 self.awaited = Some(">");
                 tokens.extend(match name {
-                    "a" => Some(address(html).map_or(Token::LinkEnd, Token::LinkStart)),
+                    "a" => Some(href_of(html).map_or(Token::LinkEnd, Token::LinkStart)),
                     _ => BREAKING.contains(&name).then_some(Token::Break),
                 });
             } else {
@@ -64,7 +64,7 @@ fn tag_name(html: &str) -> Option<&'static str> {
 }
 
 /// The `href` of the tag that starts `html`.
-fn address(html: &str) -> Option<&str> {
+fn href_of(html: &str) -> Option<&str> {
     let (_, value) = html.split('>').next()?.split_once("href=")?;
     value.trim_start_matches(['"', '\'']).split(['"', '\'', ' ', '\n']).next()
 }

@@ -86,7 +86,8 @@ pub(super) fn spawn(program: &Program) -> io::Result<(Pid, [OwnedFd; 3])> {
         libc::sigfillset(&raw mut signals);
         check(libc::posix_spawnattr_setsigdefault(attributes.0, &raw const signals))?;
 
-        let (argv, envp) = (pointers(&arguments), pointers(&variables));
+        let (argv, envp) =
+            (null_terminated_pointers(&arguments), null_terminated_pointers(&variables));
         let (argv, envp) = (argv.as_ptr(), envp.as_ptr());
         check(libc::posix_spawn(&raw mut id, path.as_ptr(), actions.0, attributes.0, argv, envp))?;
     }
@@ -180,7 +181,7 @@ fn c_string(text: impl AsRef<OsStr>) -> io::Result<CString> {
     Ok(CString::new(text.as_ref().as_bytes())?)
 }
 
-fn pointers(strings: &[CString]) -> Vec<*mut c_char> {
+fn null_terminated_pointers(strings: &[CString]) -> Vec<*mut c_char> {
     strings.iter().map(|string| string.as_ptr().cast_mut()).chain([ptr::null_mut()]).collect()
 }
 

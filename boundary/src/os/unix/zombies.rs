@@ -30,7 +30,7 @@ impl ZombieWatch {
         let mut zombies = false;
         for pid in self.running_member.into_iter().chain(pids) {
             let stat = fs::read(format!("/proc/{pid}/stat")).unwrap_or_default();
-            match member(&String::from_utf8_lossy(&stat), self.group) {
+            match parse_group_member(&String::from_utf8_lossy(&stat), self.group) {
                 Some(Member::Running) => {
                     self.running_member = Some(pid);
                     return false;
@@ -44,7 +44,7 @@ impl ZombieWatch {
 }
 
 /// What a `stat` file says of its process, if that is in `group`.
-fn member(stat: &str, group: i32) -> Option<Member> {
+fn parse_group_member(stat: &str, group: i32) -> Option<Member> {
     // The fields follow the program's name, which may hold anything.
     let fields: Vec<&str> = stat.rsplit_once(") ")?.1.split(' ').collect();
     let (state, its_group, threads) = (*fields.first()?, fields.get(2)?, *fields.get(17)?);
@@ -61,12 +61,15 @@ mod tests {
     fn only_a_member_whose_every_thread_has_ended_is_a_zombie() {
         let read = |name: &str, state: char, group: i32, threads: u32| {
             let times = "0 -1 4194304 90 0 0 0 0 0 0 0 20 0";
-            member(&format!("71 ({name}) {state} 1 {group} 60 {times} {threads} 0 1234\n"), 70)
+            parse_group_member(
+                &format!("71 ({name}) {state} 1 {group} 60 {times} {threads} 0 1234\n"),
+                70,
+            )
         };
         assert_eq!(read("career", 'Z', 70, 1), Some(Member::Zombie));
         assert_eq!(read("career", 'Z', 70, 2), Some(Member::Running));
         assert_eq!(read("a) Z 1 70 (b", 'S', 70, 1), Some(Member::Running));
         assert_eq!(read("career", 'S', 700, 1), None);
-        assert_eq!(member("", 70), None);
+        assert_eq!(parse_group_member("", 70), None);
     }
 }

@@ -29,7 +29,7 @@ pub(super) fn build(layout: &Layout, events: &[Event], level: Level) -> AdapterC
     events.iter().for_each(|event| builder.event(event));
     builder.release();
 
-    let last = builder.expect(SideCall::default(), None, None);
+    let last = builder.with_expectations(SideCall::default(), None, None);
     let expect = Expectations {
         error: last.error,
         result: last.result,
@@ -134,7 +134,7 @@ impl Builder {
 
     fn call(&mut self, request: &Request, behaviour: Behaviour) {
         let (call, error) = request.to_faulty_call(&self.next_name(), &[], behaviour);
-        let call = self.expect(call, error, None);
+        let call = self.with_expectations(call, error, None);
         self.steps.push(Step::Call(call.into()));
     }
 
@@ -147,7 +147,7 @@ impl Builder {
             let (call, _) =
                 request.to_faulty_call(&self.next_name(), &[Action::Hang], Behaviour::Honest);
             let call = SideCall { timeout_ms: Some(SHORT_TIMEOUT_MS), ..call };
-            let call = self.expect(call, Some(ErrorCode::Timeout), None);
+            let call = self.with_expectations(call, Some(ErrorCode::Timeout), None);
             self.steps.push(Step::Call(call.into()));
         }
     }
@@ -155,7 +155,7 @@ impl Builder {
     fn cancel(&mut self, request: &Request) {
         let name = self.next_name();
         let (call, _) = request.to_faulty_call(&name, &[Action::Hang], Behaviour::Honest);
-        let call = self.expect(call, Some(ErrorCode::Cancelled), None);
+        let call = self.with_expectations(call, Some(ErrorCode::Cancelled), None);
         let rest = [Step::AwaitCall, Step::Cancel, Step::Finish].map(|step| step(name.clone()));
         self.steps.extend([Step::Begin(call.into())].into_iter().chain(rest));
     }
@@ -167,7 +167,7 @@ impl Builder {
             ScriptedOutput { stderr: "${secret}\n".into(), exit: 1, ..ScriptedOutput::default() };
         let on = Faults::on(trigger, [Action::Answer(failure)]);
         let call = SideCall { on, ..request.to_call(&self.next_name()) };
-        let call = self.expect(call, None, Some(fault));
+        let call = self.with_expectations(call, None, Some(fault));
         self.steps.push(Step::Call(call.into()));
     }
 
@@ -177,7 +177,7 @@ impl Builder {
         let wait = [Action::WaitFor(name.clone())];
         let (call, error) = request.with_a_document().to_faulty_call(&name, &wait, behaviour);
         // Other calls will probe while this one is open.
-        let call = SideCall { probed: None, ..self.expect(call, error, None) };
+        let call = SideCall { probed: None, ..self.with_expectations(call, error, None) };
         self.steps.extend([Step::Begin(call.into()), Step::AwaitCall(name.clone())]);
         self.held = Some(name);
     }
@@ -194,7 +194,7 @@ impl Builder {
         let before = self.model.clone();
         for (request, name) in requests.iter().zip(&names) {
             self.model = before.clone();
-            let call = self.expect(request.with_a_document().to_call(name), None, None);
+            let call = self.with_expectations(request.with_a_document().to_call(name), None, None);
             self.steps.push(Step::Begin(SideCall { probed: None, ..call }.into()));
         }
         self.steps.extend(names.into_iter().rev().map(Step::Finish));
@@ -228,7 +228,7 @@ impl Builder {
     }
 
     /// `call` with all that it may give. `error` is what it gives if it reaches a Core.
-    fn expect(
+    fn with_expectations(
         &mut self,
         call: SideCall,
         error: Option<ErrorCode>,

@@ -82,7 +82,7 @@ impl Model {
                 lost => {
                     resolution.may_search = true;
                     outcomes.push(self.search(fault, true));
-                    // An adapter may get over npm's failure within the call.
+                    // If npm fails, an adapter may run it again and succeed within the same call.
                     outcomes
                         .extend((fault == Some(SearchFault::Npm)).then(|| self.search(None, true)));
                     // A route on PATH that has gone may give way to the next without a new search.

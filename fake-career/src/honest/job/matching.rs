@@ -8,7 +8,9 @@ use serde::{Deserialize, Serialize};
 use super::{Job, recommendation::Recommendation};
 use crate::honest::{
     refusal::{Code, Refusal},
-    report::{Confidence, Empty, Related, SYNTHETIC, Warning, divide, percent, warnings},
+    report::{
+        Confidence, Empty, Related, SYNTHETIC, Warning, divide_rounding_to_even, percent, warnings,
+    },
     resume::{Resume, Section},
     source::{Line, Span},
 };
@@ -144,7 +146,8 @@ pub(in crate::honest) fn compare(input: &MatchInput, version: &str) -> Result<Ma
         (MatchCategory::KeywordAlignment, 10, share),
         (MatchCategory::Education, 10, has(Section::Education)),
     ];
-    let overall_score = divide(results.iter().map(|(_, weight, score)| weight * score).sum(), 100);
+    let overall_score =
+        divide_rounding_to_even(results.iter().map(|(_, weight, score)| weight * score).sum(), 100);
     let lowest = share.min(has(Section::Experience)).min(has(Section::Education));
     Ok(Match {
         schema_version: "career.job_match.v1",

@@ -7,8 +7,8 @@ use super::{Category, CheckId, Resume, Section};
 use crate::honest::{
     refusal::Refusal,
     report::{
-        Confidence, Detection, Empty, FieldStatus, Related, SYNTHETIC, Warning, divide, percent,
-        warnings,
+        Confidence, Detection, Empty, FieldStatus, Related, SYNTHETIC, Warning,
+        divide_rounding_to_even, percent, warnings,
     },
     source::Span,
 };
@@ -156,7 +156,7 @@ pub(in crate::honest) fn analyze(resume: &Resume, version: &str) -> Result<Analy
         core_version: version.to_owned(),
         document_id: resume.metadata.document_id.clone(),
         scoring_weights: Category::WEIGHTS.into(),
-        overall_score: divide(weighted.iter().sum(), 100),
+        overall_score: divide_rounding_to_even(weighted.iter().sum(), 100),
         category_scores: Category::WEIGHTS.map(|(category, _)| (category, score(category))).into(),
         summary: SYNTHETIC,
         confidence_context: ConfidenceContext {

@@ -5,7 +5,7 @@ use serde::Serialize;
 
 use super::{
     EnrichmentInput, EnrichmentProposal, Normalization, Section,
-    grounding::{MAX_FIELD, MAX_SKILLS, PROPOSAL_SCHEMA, SearchableText, each},
+    grounding::{MAX_FIELD, MAX_SKILLS, PROPOSAL_SCHEMA, SearchableText, ground_each},
     normalization::Document,
     normalize,
 };
@@ -60,7 +60,7 @@ pub(in crate::honest) fn enrich(
     let targets = baseline.enrichment_request.target_sections.clone();
     Code::EnrichmentNotEligible.when(targets.is_empty(), "proposal")?;
     Code::EnrichmentProposalTooLarge.when(proposal.length() > MAX_PROPOSAL, "proposal")?;
-    let applied = populated(proposal);
+    let applied = populated_sections(proposal);
     if let Some(section) = applied.iter().find(|section| !targets.contains(section)) {
         return Err(Code::EnrichmentNonTargetPopulated.at(format!("proposal.{}", section.name())));
     }
@@ -91,7 +91,7 @@ pub(in crate::honest) fn enrich(
     })
 }
 
-fn populated(proposal: &EnrichmentProposal) -> Vec<Section> {
+fn populated_sections(proposal: &EnrichmentProposal) -> Vec<Section> {
     let empty = [
         is_blank(&proposal.summary),
         proposal.experience.is_empty(),
@@ -119,10 +119,12 @@ fn merge(
 
     let ground = SearchableText::of(text);
     let summary = ground.optional(summary, MAX_SUMMARY, "proposal.summary")?;
-    let experience = each(experience, "proposal.experience", |job, at| ground.experience(job, at))?;
-    let education = each(education, "proposal.education", |one, at| ground.education(one, at))?;
+    let experience =
+        ground_each(experience, "proposal.experience", |job, at| ground.experience(job, at))?;
+    let education =
+        ground_each(education, "proposal.education", |one, at| ground.education(one, at))?;
     let skills =
-        each(skills, "proposal.skills", |skill, at| ground.required(skill, MAX_FIELD, at))?;
+        ground_each(skills, "proposal.skills", |skill, at| ground.required(skill, MAX_FIELD, at))?;
 
     let mut seen = BTreeSet::new();
     document.summary = document.summary.or(summary);

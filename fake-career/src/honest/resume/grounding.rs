@@ -143,7 +143,8 @@ impl SearchableText {
         Code::EnrichmentEntryInvalid.when(company.is_none() && date_range.is_none(), at)?;
         let at = format!("{at}.bullets");
         Code::EnrichmentListTooLong.when(job.bullets.len() > MAX_BULLETS, &at)?;
-        let bullets = each(&job.bullets, &at, |text, at| entry.required(text, MAX_BULLET, at))?;
+        let bullets =
+            ground_each(&job.bullets, &at, |text, at| entry.required(text, MAX_BULLET, at))?;
         Ok(Experience { raw_text, job_title: Some(job_title), company, date_range, bullets })
     }
 
@@ -164,7 +165,7 @@ impl SearchableText {
 }
 
 /// Grounds each item of the list at `path`.
-pub(super) fn each<T, U>(
+pub(super) fn ground_each<T, U>(
     items: &[T],
     path: &str,
     ground: impl Fn(&T, &str) -> Result<U, Refusal>,

@@ -150,11 +150,12 @@ pub(super) fn review<P, T: Advice>(
 
 fn judge(advice: &impl Advice, resume: &str) -> Result<Range<usize>, DiscardReason> {
     let AdviceFields { lines: (first, last), target, evidence, wording, .. } = advice.fields();
-    let range = screening::locate(resume, first, last)?;
+    let range = screening::byte_range_of_lines(resume, first, last)?;
     DiscardReason::InvalidTarget.when(is_blank(target) || length(target) > MAX_TARGET)?;
     DiscardReason::TargetMismatch.when(resume[range.clone()] != **target)?;
     advice.check_wording()?;
     screening::check_printable(wording)?;
-    DiscardReason::InvalidSourceEvidence.when(!screening::quoted(evidence, resume, 2, 240))?;
+    DiscardReason::InvalidSourceEvidence
+        .when(!screening::are_valid_quotes(evidence, resume, 2, 240))?;
     Ok(range)
 }

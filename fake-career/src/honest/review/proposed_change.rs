@@ -59,12 +59,12 @@ impl Changes {
 impl ProposedChange {
     pub(super) fn judge(&self, resume: &str, vacancy: &str) -> Result<Range<usize>, DiscardReason> {
         let (old, new) = (&self.original_text, &self.proposed_text);
-        let range = screening::locate(resume, self.start_line, self.end_line)?;
+        let range = screening::byte_range_of_lines(resume, self.start_line, self.end_line)?;
         DiscardReason::TargetMismatch.when(old.is_empty() || resume[range.clone()] != **old)?;
         DiscardReason::NoChange.when(old == new)?;
         DiscardReason::ChangeTextTooLong.when(length(old).max(length(new)) > MAX_TEXT)?;
         screening::check_printable(new)?;
-        let quoted = |quotes, text| screening::quoted(quotes, text, 5, 300);
+        let quoted = |quotes, text| screening::are_valid_quotes(quotes, text, 5, 300);
         DiscardReason::InvalidResumeEvidence.when(!quoted(&self.resume_evidence, resume))?;
         DiscardReason::InvalidVacancyEvidence.when(!quoted(&self.vacancy_evidence, vacancy))?;
         Ok(range)

@@ -80,7 +80,11 @@ impl<'a, T> Screening<'a, T> {
 }
 
 /// The bytes from the start of line `first` to the end of line `last`, without its line break.
-pub(super) fn locate(text: &str, first: usize, last: usize) -> Result<Range<usize>, DiscardReason> {
+pub(super) fn byte_range_of_lines(
+    text: &str,
+    first: usize,
+    last: usize,
+) -> Result<Range<usize>, DiscardReason> {
     let line = |number: usize| text.lines().nth(number.checked_sub(1)?);
     let offset = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
     match (line(first), line(last)) {
@@ -95,7 +99,12 @@ pub(super) fn check_printable(text: &str) -> Result<(), DiscardReason> {
 }
 
 /// Whether `quotes` are one to `max_count` different passages of `text`, none above `max_length`.
-pub(super) fn quoted(quotes: &[String], text: &str, max_count: usize, max_length: usize) -> bool {
+pub(super) fn are_valid_quotes(
+    quotes: &[String],
+    text: &str,
+    max_count: usize,
+    max_length: usize,
+) -> bool {
     let sound = |(index, quote): (usize, &String)| {
         let repeated = quotes[..index].contains(quote);
         !repeated && !is_blank(quote) && length(quote) <= max_length && text.contains(quote)

@@ -13,25 +13,25 @@ const QUOTED_CHARS: usize = 60;
 /// The routes, then each fault and change, then the calls in order.
 pub(crate) fn describe(case: &AdapterCase) -> Vec<String> {
     let stage = &case.stage;
-    let mut sentences = vec![routes(stage)];
+    let mut sentences = vec![describe_routes(stage)];
     for (fake, on) in case.fakes() {
-        sentences.extend(faults(&fake_name(fake), on));
+        sentences.extend(describe_faults(&fake_name(fake), on));
     }
     for (name, _, launcher) in stage.launchers().filter(|it| !it.2.manifest.is_empty()) {
-        let edits = Vec::from_iter(launcher.manifest.iter().map(edit));
+        let edits = Vec::from_iter(launcher.manifest.iter().map(describe_edit));
         sentences.push(format!("the `{name}` launcher has its manifest {}", edits.join(", ")));
     }
     sentences.extend(stage.changes.iter().map(disk_change));
-    sentences.extend((!stage.env.is_empty()).then(|| environment(&stage.env)));
+    sentences.extend((!stage.env.is_empty()).then(|| describe_environment(&stage.env)));
     sentences.extend(stage.umask.map(|mask| format!("the driver starts with umask {mask:03o}")));
     sentences.extend(stage.open_file.then(|| "the driver starts with an extra open file".into()));
     sentences
         .extend(stage.ignores_sigchld.then(|| "the driver starts with SIGCHLD ignored".into()));
     sentences.extend(stage.folder.iter().map(|name| format!("all this is in the folder `{name}`")));
-    sentences.extend(steps("before the call", &case.before));
-    sentences.push(format!("the call is {}", call(&case.call)));
-    sentences.extend(steps("during the call", &case.during));
-    sentences.extend(steps("after the call", &case.after));
+    sentences.extend(describe_steps("before the call", &case.before));
+    sentences.push(format!("the call is {}", describe_call(&case.call)));
+    sentences.extend(describe_steps("during the call", &case.during));
+    sentences.extend(describe_steps("after the call", &case.after));
     sentences.iter().map(|words| sentence(words)).collect()
 }
 
@@ -41,7 +41,7 @@ fn sentence(words: &str) -> String {
     text
 }
 
-fn routes(stage: &StageSpec) -> String {
+fn describe_routes(stage: &StageSpec) -> String {
     let cores = stage.cores().map(|(name, _)| match name {
         "explicit" => "CAREER_CLI_PATH names the Core `explicit`".to_owned(),
         "path" => "the Core `path` is on PATH".to_owned(),
@@ -60,41 +60,45 @@ fn fake_name(fake: &str) -> String {
     if fake == "npm" { fake.to_owned() } else { format!("Core (`{fake}`)") }
 }
 
-fn faults(who: &str, faults: &Faults) -> impl Iterator<Item = String> {
+fn describe_faults(who: &str, faults: &Faults) -> impl Iterator<Item = String> {
     faults.0.iter().map(move |(trigger, list)| {
         let (operation, run) = trigger.split_once('#').unzip();
         let run = run.map_or("every run".to_owned(), |number| format!("run {number}"));
         match operation.unwrap_or(trigger) {
-            "*" | "npm" => format!("on {run}, {who} {}", actions(list)),
-            operation => format!("on {run} of {operation}, {who} {}", actions(list)),
+            "*" | "npm" => format!("on {run}, {who} {}", describe_actions(list)),
+            operation => format!("on {run} of {operation}, {who} {}", describe_actions(list)),
         }
     })
 }
 
-fn actions(list: &[Action]) -> String {
-    let phrases = Vec::from_iter(list.iter().map(action));
+fn describe_actions(list: &[Action]) -> String {
+    let phrases = Vec::from_iter(list.iter().map(describe_action));
     if phrases.is_empty() { "behaves well".to_owned() } else { phrases.join(", then ") }
 }
 
-fn action(action: &Action) -> String {
+fn describe_action(action: &Action) -> String {
     match action {
         Action::ReadStdin => "reads its stdin".into(),
         Action::SipStdin(size) => format!("reads its stdin {} at a time", count(*size, "byte")),
         Action::ReadOnly(size) => format!("reads only {}", count(*size as usize, "byte")),
-        Action::Close(it) => format!("closes its {}", stream(*it)),
+        Action::Close(it) => format!("closes its {}", stream_name(*it)),
         Action::Answer(ScriptedOutput { stdout, stderr, exit }) => {
-            format!("exits {exit} with {} on stdout and {} on stderr", bytes(stdout), bytes(stderr))
+            format!(
+                "exits {exit} with {} on stdout and {} on stderr",
+                describe_bytes(stdout),
+                describe_bytes(stderr)
+            )
         }
-        Action::Stdout(text) => format!("prints {} as its answer", bytes(text)),
-        Action::Stderr(text) => format!("prints {} on stderr", bytes(text)),
+        Action::Stdout(text) => format!("prints {} as its answer", describe_bytes(text)),
+        Action::Stderr(text) => format!("prints {} on stderr", describe_bytes(text)),
         Action::Exit(status) => format!("exits {status}"),
-        Action::Edit(it) => format!("prints its answer {}", edit(it)),
-        Action::EditStderr(it) => format!("prints its stderr {}", edit(it)),
+        Action::Edit(it) => format!("prints its answer {}", describe_edit(it)),
+        Action::EditStderr(it) => format!("prints its stderr {}", describe_edit(it)),
         Action::Chunks(size) => format!("writes {} at a time", count(*size, "byte")),
         Action::Flush => "sends its answer".into(),
-        Action::Write(text) => format!("writes {}", bytes(text)),
-        Action::WriteStderr(text) => format!("writes {} on stderr", bytes(text)),
-        Action::Flood(it) => format!("writes to its {} without end", stream(*it)),
+        Action::Write(text) => format!("writes {}", describe_bytes(text)),
+        Action::WriteStderr(text) => format!("writes {} on stderr", describe_bytes(text)),
+        Action::Flood(it) => format!("writes to its {} without end", stream_name(*it)),
         Action::Sleep(milliseconds) => format!("pauses for {milliseconds} ms"),
         Action::Hang => "hangs".into(),
         Action::WaitFor(gate) => format!("waits for the gate `{gate}`"),
@@ -102,9 +106,9 @@ fn action(action: &Action) -> String {
         Action::AwaitSigterm => "waits for SIGTERM".into(),
         Action::Die(signal) => format!("dies of SIG{}", format!("{signal:?}").to_uppercase()),
         Action::Spawn(child) => {
-            let held = Vec::from_iter(child.holds.iter().map(|it| stream(*it))).join(" and ");
+            let held = Vec::from_iter(child.holds.iter().map(|it| stream_name(*it))).join(" and ");
             let holds = if held.is_empty() { held } else { format!("holds its {held} and ") };
-            format!("starts a child (which {holds}{})", actions(&child.actions))
+            format!("starts a child (which {holds}{})", describe_actions(&child.actions))
         }
         Action::Litter(name) => format!("leaves the file `{name}`"),
         Action::BeginInstall => "starts to fill its cache".into(),
@@ -112,16 +116,18 @@ fn action(action: &Action) -> String {
     }
 }
 
-fn edit(edit: &Edit) -> String {
+fn describe_edit(edit: &Edit) -> String {
     match edit {
-        Edit::Prepend(text) => format!("with {} before it", bytes(text)),
-        Edit::Append(text) => format!("with {} after it", bytes(text)),
+        Edit::Prepend(text) => format!("with {} before it", describe_bytes(text)),
+        Edit::Append(text) => format!("with {} after it", describe_bytes(text)),
         // Everything that a fake prints or installs ends in one newline.
         Edit::Cut(1) => "with no final newline".into(),
         Edit::Cut(size) => format!("without its last {size} bytes"),
-        Edit::Replace(old, new) => format!("with {} in place of {}", bytes(new), quote(old)),
+        Edit::Replace(old, new) => {
+            format!("with {} in place of {}", describe_bytes(new), quote(old))
+        }
         Edit::PadTo(size) => format!("padded to {size} bytes"),
-        Edit::Set(pointer, json) => format!("with {pointer} set to {}", bytes(json)),
+        Edit::Set(pointer, json) => format!("with {pointer} set to {}", describe_bytes(json)),
         Edit::Copy(from, to) => format!("with {from} copied to {to}"),
         Edit::Remove(pointer) => format!("without {pointer}"),
         Edit::Reverse(pointer) => format!("with {pointer} in reverse order"),
@@ -132,8 +138,8 @@ fn edit(edit: &Edit) -> String {
 fn disk_change(change: &DiskChange) -> String {
     match change {
         DiskChange::Folder(path) => format!("the path {path} is a folder"),
-        DiskChange::Write(path, text) => format!("the file {path} holds {}", bytes(text)),
-        DiskChange::Edit(path, it) => format!("the file {path} is saved {}", edit(it)),
+        DiskChange::Write(path, text) => format!("the file {path} holds {}", describe_bytes(text)),
+        DiskChange::Edit(path, it) => format!("the file {path} is saved {}", describe_edit(it)),
         DiskChange::Rewrite(path) => format!("the file {path} is rewritten with its old time"),
         DiskChange::Executable(path, true) => format!("the file {path} is made executable"),
         DiskChange::Executable(path, false) => format!("the file {path} is not executable"),
@@ -146,20 +152,20 @@ fn disk_change(change: &DiskChange) -> String {
     }
 }
 
-fn environment(changes: &EnvChanges) -> String {
+fn describe_environment(changes: &EnvChanges) -> String {
     let changes = changes.iter().map(|(name, value)| match value {
         OptionalText::Absent(_) => format!("no {name}"),
-        OptionalText::Given(value) => format!("{name}={}", bytes(value)),
+        OptionalText::Given(value) => format!("{name}={}", describe_bytes(value)),
     });
     format!("the environment has {}", Vec::from_iter(changes).join(", "))
 }
 
-fn call(call: &CallSpec) -> String {
+fn describe_call(call: &CallSpec) -> String {
     let details = [
-        call.schema_id.as_ref().map(|id| format!("the schema id {}", bytes(id))),
+        call.schema_id.as_ref().map(|id| format!("the schema id {}", describe_bytes(id))),
         call.input.as_ref().map(|input| match input {
             OptionalText::Absent(_) => "no document".to_owned(),
-            OptionalText::Given(text) => format!("the document {}", bytes(text)),
+            OptionalText::Given(text) => format!("the document {}", describe_bytes(text)),
         }),
         call.pad_to.map(|size| format!("padding to {size} bytes")),
         (call.mode == Mode::Managed).then(|| "managed limits".to_owned()),
@@ -167,36 +173,39 @@ fn call(call: &CallSpec) -> String {
     ];
     let details = Vec::from_iter(details.into_iter().flatten()).join(" and ");
     let with = if details.is_empty() { "" } else { " with " };
-    let faults = String::from_iter(faults("Core", &call.on).map(|fault| format!(" ({fault})")));
+    let faults =
+        String::from_iter(describe_faults("Core", &call.on).map(|fault| format!(" ({fault})")));
     format!("{}{with}{details}{faults}", call.operation)
 }
 
-fn steps(when: &str, list: &[Step]) -> Option<String> {
+fn describe_steps(when: &str, list: &[Step]) -> Option<String> {
     (!list.is_empty()).then(|| format!("{when}, {}", step_list(list)))
 }
 
 fn step_list(list: &[Step]) -> String {
-    Vec::from_iter(list.iter().map(step)).join("; ")
+    Vec::from_iter(list.iter().map(describe_step)).join("; ")
 }
 
-fn step(step: &Step) -> String {
+fn describe_step(step: &Step) -> String {
     match step {
         Step::Warm => "a first call finds and probes the route".into(),
-        Step::Call(it) => format!("another call is made: {}", call(&it.request())),
-        Step::Begin(it) => format!("the call `{}` begins: {}", it.name, call(&it.request())),
+        Step::Call(it) => format!("another call is made: {}", describe_call(&it.request())),
+        Step::Begin(it) => {
+            format!("the call `{}` begins: {}", it.name, describe_call(&it.request()))
+        }
         Step::Finish(name) => format!("the call `{name}` ends"),
         Step::Cancel(name) => format!("the call `{name}` is cancelled"),
         Step::Await(fake) => format!("{} reaches its wait", fake_name(fake)),
         Step::AwaitCall(name) => format!("the run for the call `{name}` reaches its wait"),
         Step::Settle => "the adapter comes to rest".into(),
         Step::Open(gate) => format!("the gate `{gate}` opens"),
-        Step::Env(changes) => environment(changes),
+        Step::Env(changes) => describe_environment(changes),
         Step::Change(change) => disk_change(change),
         Step::Repeat { times, steps } => format!("{times} times over, [{}]", step_list(steps)),
     }
 }
 
-fn stream(stream: Stream) -> &'static str {
+fn stream_name(stream: Stream) -> &'static str {
     match stream {
         Stream::Stdin => "stdin",
         Stream::Stdout => "stdout",
@@ -204,11 +213,11 @@ fn stream(stream: Stream) -> &'static str {
     }
 }
 
-fn bytes(text: &Bytes) -> String {
+fn describe_bytes(text: &Bytes) -> String {
     match text {
         Bytes::Text(text) if text.is_empty() => "nothing".into(),
         Bytes::Text(text) => quote(text),
-        Bytes::Parts(parts) => Vec::from_iter(parts.iter().map(bytes)).join(" + "),
+        Bytes::Parts(parts) => Vec::from_iter(parts.iter().map(describe_bytes)).join(" + "),
         Bytes::Hex { hex } => format!("the bytes {}", quote(&hex::encode(hex))),
         Bytes::Repeat { repeat, times } => format!("{times} times {}", quote(repeat)),
         Bytes::Filled { bytes, .. } => format!("a text of {bytes} bytes"),

@@ -91,7 +91,7 @@ impl<'a> Directions<'a> {
             }
             Instruction::Settle => "wait until the journal has stopped growing".to_owned(),
             Instruction::OpenGate(gate) => {
-                format!("create the file {}", word(&journal.gate_file(&gate)))
+                format!("create the file {}", shell_word(&journal.gate_file(&gate)))
             }
             Instruction::ChangeDisk(change) => self.prepare(change).await?,
             Instruction::CountDescriptors => "count the driver's open descriptors".to_owned(),
@@ -108,7 +108,7 @@ impl<'a> Directions<'a> {
             let ready = self.staged.path(&format!("journal/step-{}.json", self.steps.len() + 1))?;
             fs::write(&ready, serde_json::to_vec(fault)?)?;
             let pending = self.staged.stage.journal().fault_file(trigger);
-            self.steps.push(format!("cp {} {}", word(&ready), word(&pending)));
+            self.steps.push(format!("cp {} {}", shell_word(&ready), shell_word(&pending)));
         }
         let second = if call.driver > 0 { ", to a second driver after line 1" } else { "" };
         let what = match call.purpose {
@@ -127,7 +127,7 @@ impl<'a> Directions<'a> {
 
     /// Says how a person makes `change`. Any new files are made ready in a folder of their own.
     async fn prepare(&mut self, mut change: DiskChange) -> Outcome<String> {
-        let shown = |written: &str| self.staged.path(written).map(|path| word(&path));
+        let shown = |written: &str| self.staged.path(written).map(|path| shell_word(&path));
         Ok(match &mut change {
             DiskChange::Folder(path) => format!("make the folder {}", shown(path)?),
             DiskChange::Edit(path, edit) => {
@@ -154,7 +154,7 @@ impl<'a> Directions<'a> {
                     ready.join(file.file_name().unwrap_or_default()).to_string_lossy().into_owned();
                 [&ready, &folder].into_iter().try_for_each(fs::create_dir_all)?;
                 self.staged.change_disk(&change).await?;
-                format!("move the files in {} into {}", word(&ready), word(&folder))
+                format!("move the files in {} into {}", shell_word(&ready), shell_word(&folder))
             }
         })
     }
@@ -175,9 +175,9 @@ impl<'a> Directions<'a> {
     /// The commands that run any program in the stage's folder and environment.
     fn own_program(&self) -> Vec<String> {
         let Start { cwd, env, node, package_root, .. } = &self.staged.start;
-        let mut lines = os::stage::commands_to_enter(&word(cwd), env);
+        let mut lines = os::stage::commands_to_enter(&shell_word(cwd), env);
         for (what, path) in [("Node", node), ("The package root", package_root)] {
-            lines.extend(path.iter().map(|path| format!("# {what} is {}", word(path))));
+            lines.extend(path.iter().map(|path| format!("# {what} is {}", shell_word(path))));
         }
         lines
     }
@@ -187,16 +187,20 @@ impl<'a> Directions<'a> {
         let (stage, call) = (&self.staged.stage, self.main_call()?);
         let launcher = &stage.release().launcher;
         let arguments = Vec::from_iter(call.arguments(stage.release())?.into_iter().map(quoted));
-        let input = call.document().map(|_| word(&stage.root().join(INPUT)));
+        let input = call.document().map(|_| shell_word(&stage.root().join(INPUT)));
 
         let cores =
             self.body.stage.cores().flat_map(|(name, core)| self.staged.core_path(name, core));
         let launchers = self.body.stage.launchers().filter_map(|(_, modules, _)| {
             let script =
                 stage.locate(&Path::new(modules).join(&launcher.package).join(&launcher.script));
-            Some(format!("{} {}", word(self.staged.start.node.as_ref()?), word(&script)))
+            Some(format!(
+                "{} {}",
+                shell_word(self.staged.start.node.as_ref()?),
+                shell_word(&script)
+            ))
         });
-        let programs = cores.map(|core| word(&core)).chain(launchers);
+        let programs = cores.map(|core| shell_word(&core)).chain(launchers);
         let command = |program| {
             os::stage::command(&format!("{program} {}", arguments.join(" ")), input.as_deref())
         };
@@ -225,7 +229,7 @@ impl fmt::Display for Directions<'_> {
             [case.why.clone()].into_iter().chain(requirements).chain(answers).collect(),
         )?;
 
-        let messages = word(&root.join(MESSAGES));
+        let messages = shell_word(&root.join(MESSAGES));
         if self.body.steps().next().is_none() && self.body.call.on.is_empty() {
             section("Run the driver:", vec![os::stage::command(driver, Some(&messages))])?;
         } else {
@@ -238,12 +242,12 @@ impl fmt::Display for Directions<'_> {
         }
         section("Or run a program of your own on the same stage:", self.own_program())?;
         section("See what Core gives the adapter:", self.core_commands().unwrap_or_default())?;
-        let events = word(&staged.stage.journal().events_file());
+        let events = shell_word(&staged.stage.journal().events_file());
         writeln!(f, "What each fake saw and did goes to {}", printable(&events))?;
-        writeln!(f, "The whole case is in {}", printable(&word(&root.join(CASE))))
+        writeln!(f, "The whole case is in {}", printable(&shell_word(&root.join(CASE))))
     }
 }
 
-fn word(path: &Path) -> String {
+fn shell_word(path: &Path) -> String {
     quoted(&path.to_string_lossy()).into_owned()
 }

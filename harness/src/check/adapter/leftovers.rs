@@ -22,7 +22,7 @@ use crate::os;
 const SEARCHED_BYTES: u64 = 64 << 20;
 
 /// The first value of `look` that is not `is_unsettled`, or else its value after `limit`.
-pub(super) async fn poll<T>(
+pub(super) async fn poll_until_settled<T>(
     limit: Duration,
     look: impl Fn() -> T,
     is_unsettled: impl Fn(&T) -> bool,
@@ -85,13 +85,13 @@ fn holds_canary(path: &Path) -> bool {
 
 /// Backdates `folder`, so that making or removing a file in it shows in its modification time.
 pub(super) fn watch_folder(folder: &Path) -> io::Result<()> {
-    os::stage::open_folder(folder)?.set_modified(backdated())
+    os::stage::open_folder(folder)?.set_modified(backdated_time())
 }
 
 pub(super) fn was_touched(folder: &Path) -> bool {
-    folder.metadata().and_then(|it| it.modified()).is_ok_and(|time| time != backdated())
+    folder.metadata().and_then(|it| it.modified()).is_ok_and(|time| time != backdated_time())
 }
 
-fn backdated() -> std::time::SystemTime {
+fn backdated_time() -> std::time::SystemTime {
     UNIX_EPOCH + Duration::from_secs(1_000_000_000)
 }

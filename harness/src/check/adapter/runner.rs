@@ -118,7 +118,7 @@ impl<'a> Runner<'a> {
         if !self.seen.is_cut_short() && (self.processes.is_empty() || self.may_be_late()) {
             self.control().await?;
         }
-        self.conclude().await
+        self.collect_observation().await
     }
 
     async fn execute(
@@ -331,7 +331,8 @@ impl<'a> Runner<'a> {
         let growth = || leftovers::descriptors(&self.processes).len().saturating_sub(before);
         // A few descriptors may come and go, so half a descriptor a round is the least that counts.
         let is_leak = |added: &usize| before > 0 && *added > rounds / 2 + 2;
-        let added = leftovers::poll(self.config.scaled(CLEANUP_WAIT), growth, is_leak).await;
+        let added =
+            leftovers::poll_until_settled(self.config.scaled(CLEANUP_WAIT), growth, is_leak).await;
         self.seen.descriptor_leaks.extend(is_leak(&added).then_some((rounds, added)));
     }
 
@@ -350,22 +351,23 @@ impl<'a> Runner<'a> {
     }
 
     /// Looks for what is left while the drivers still run, since their exit could hide it.
-    async fn conclude(mut self) -> Outcome<Observation> {
+    async fn collect_observation(mut self) -> Outcome<Observation> {
         let is_whole = !self.seen.is_cut_short();
         self.read_journal()?;
         if is_whole {
             let (wait, journal) = (self.config.scaled(CLEANUP_WAIT), self.staged.stage.journal());
             let remain = |left: &Vec<Process>| !left.is_empty();
             let running = || leftovers::running(journal, &self.processes);
-            self.seen.survivors.extend(leftovers::poll(wait, running, remain).await);
+            self.seen.survivors.extend(leftovers::poll_until_settled(wait, running, remain).await);
             self.seen.zombies =
-                leftovers::poll(wait, || leftovers::zombies(&self.processes), remain).await;
+                leftovers::poll_until_settled(wait, || leftovers::zombies(&self.processes), remain)
+                    .await;
             self.read_journal()?;
         }
         self.search_files();
         self.journal().end_all();
         for driver in mem::take(&mut self.drivers) {
-            self.release(driver, is_whole).await;
+            self.keep_or_end_driver(driver, is_whole).await;
         }
         self.seen.files_with_canary.extend(leftovers::staged_files_with_canary(&self.staged.stage));
 
@@ -392,7 +394,7 @@ impl<'a> Runner<'a> {
     }
 
     /// Keeps `driver` for the next case if it may be, and otherwise ends it.
-    async fn release(&mut self, mut driver: Connection, is_whole: bool) {
+    async fn keep_or_end_driver(&mut self, mut driver: Connection, is_whole: bool) {
         let spare = self.spare.filter(|_| is_whole);
         let ended = match spare {
             Some(_) => driver.restart(self.config.empty_start()).await,

@@ -223,7 +223,7 @@ impl StagedCase {
                 write_in_place(&vacant(at)?, |file| file.write_all(&bytes))
             }
             DiskChange::Edit(at, edit) => self.edit(&path(at)?, edit),
-            DiskChange::Rewrite(at) => rewrite(&path(at)?),
+            DiskChange::Rewrite(at) => rewrite_keeping_metadata(&path(at)?),
             DiskChange::Executable(at, may_run) => {
                 fake_career::set_executable(&path(at)?, *may_run)
             }
@@ -277,7 +277,7 @@ fn remove(path: &Path) -> io::Result<()> {
 }
 
 /// Writes to a file so that only its change time shows it.
-fn rewrite(path: &Path) -> io::Result<()> {
+fn rewrite_keeping_metadata(path: &Path) -> io::Result<()> {
     let modified = || path.metadata()?.modified();
     let write = || {
         write_in_place(path, |file| {

@@ -6,11 +6,12 @@ use career_cases::{
 };
 use serde_json::Value;
 
-use super::rules::{Rules, require_same_bytes};
+use super::{compare::require_same_bytes, rules::Rules};
 use crate::{
     model::{NotPassed, Outcome},
     subject::core::{
-        Core, Reply, RunMode, about, breach, describe_error, exit_status, quote, require,
+        Core, Reply, RunMode, describe_error, exit_status, name_subject_in_failure, quote, require,
+        requirement_failure,
     },
 };
 
@@ -34,10 +35,12 @@ pub(super) async fn judge(rules: Rules<'_>, case: &CoreCase, requirement: Id) ->
     for variation in same {
         match variation {
             CallVariation::SplitStdin => {
-                repeat(core, call, RunMode::SplitStdin, "a byte at a time").await?;
+                require_same_in_mode(core, call, RunMode::SplitStdin, "a byte at a time").await?;
             }
-            CallVariation::FromFile => repeat(core, call, RunMode::FromFile, "from a file").await?,
-            CallVariation::Pretty => pretty(core, call, &reply).await?,
+            CallVariation::FromFile => {
+                require_same_in_mode(core, call, RunMode::FromFile, "from a file").await?;
+            }
+            CallVariation::Pretty => check_pretty_output(core, call, &reply).await?,
         }
     }
     Ok(())
@@ -83,7 +86,7 @@ async fn compare_inputs(
     let other_reply = rules.call(&other_call, &ExpectedAnswer::default()).await?;
     let (Reply::Result(result), Reply::Result(other_result)) = (reply, &other_reply) else {
         let seen = format!("{reply} and {other_reply}");
-        return Err(breach(requirement, "a result for both inputs", seen));
+        return Err(requirement_failure(requirement, "a result for both inputs", seen));
     };
     for pointer in &other.at {
         let (expected, seen) = (other_result.pointer(pointer), result.pointer(pointer));
@@ -97,7 +100,7 @@ fn describe(value: Option<&Value>) -> String {
     value.map_or("nothing there".to_owned(), |value| quote(value.to_string()))
 }
 
-async fn repeat(core: &Core, call: &CoreCall, mode: RunMode, how: &str) -> Outcome {
+async fn require_same_in_mode(core: &Core, call: &CoreCall, mode: RunMode, how: &str) -> Outcome {
     let printed = async |mode| {
         let output = core.run(call, mode).await?;
         exit_status(&output).map(|_| [output.stdout, output.stderr].concat())
@@ -106,13 +109,16 @@ async fn repeat(core: &Core, call: &CoreCall, mode: RunMode, how: &str) -> Outco
     require_same_bytes(Id::COR_7, &plain, &other, &format!("when the document comes {how}"))
 }
 
-async fn pretty(core: &Core, call: &CoreCall, compact: &Reply) -> Outcome {
+async fn check_pretty_output(core: &Core, call: &CoreCall, compact: &Reply) -> Outcome {
     for (format, name) in [
         (OutputFormat::Json, "--format json"),
         (OutputFormat::JsonPretty, "--format json-pretty"),
         (OutputFormat::Unspecified, "no --format"),
     ] {
-        let reply = core.ask(&CoreCall { format, ..call.clone() }).await.map_err(about(name))?;
+        let reply = core
+            .ask(&CoreCall { format, ..call.clone() })
+            .await
+            .map_err(name_subject_in_failure(name))?;
         let expected = format_args!("the values of json-compact with {name}");
         require!(reply == *compact, Id::COR_4, expected, format!("{reply} that differs"));
     }

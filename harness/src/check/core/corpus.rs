@@ -9,7 +9,7 @@ use career_cases::{
 use futures_util::{StreamExt, TryStreamExt, stream};
 
 use super::rules::Rules;
-use crate::{model::Outcome, subject::core::about};
+use crate::{model::Outcome, subject::core::name_subject_in_failure};
 
 /// One request in this many is repeated in another locale. Repeating all would double the time.
 const REPEAT_EVERY: usize = 8;
@@ -19,7 +19,7 @@ pub(super) async fn judge(rules: Rules<'_>, call: &CoreCall) -> Outcome {
     let calls = stream::iter(requests).map(async |(index, request)| {
         let rules = Rules { repeats: index % REPEAT_EVERY == 0, ..rules };
         let checked = rules.call(&request.call(), &ExpectedAnswer::default()).await;
-        checked.map(drop).map_err(about(format!("in {}", request.name)))
+        checked.map(drop).map_err(name_subject_in_failure(format!("in {}", request.name)))
     });
     // They are taken in order, so that every run names the same request.
     calls.buffered(thread::available_parallelism().map_or(1, NonZero::get)).try_collect().await

@@ -6,30 +6,40 @@ use career_matrix::{Catalog, Operation, Schema};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::rules::{DRAFT, require_same_names, require_valid};
+use super::{
+    compare::require_same_names,
+    rules::{DRAFT, require_valid},
+};
 use crate::{
     model::Outcome,
-    subject::core::{Core, Reply, RunMode, about, breach, quote, require},
+    subject::core::{
+        Core, Reply, RunMode, name_subject_in_failure, quote, require, requirement_failure,
+    },
 };
 
 async fn live_catalog(core: &Core) -> Outcome<Catalog> {
     core.discover(Operation::CoreOperations, None).await
 }
 
-pub(super) async fn catalog(core: &Core) -> Outcome {
+pub(super) async fn check_catalog(core: &Core) -> Outcome {
     let (expected, seen) = (core.release.catalog(), live_catalog(core).await?);
     let ids = |catalog: &Catalog| {
         catalog.operations.iter().map(|it| it.operation_id.clone()).collect::<Vec<_>>()
     };
     require_same_names(Id::COR_1, "the release's operations", ids(&expected), ids(&seen))?;
-    require_same_names(Id::COR_1, "the release's catalog", facts(&expected), facts(&seen))?;
+    require_same_names(
+        Id::COR_1,
+        "the release's catalog",
+        catalog_statements(&expected),
+        catalog_statements(&seen),
+    )?;
     let (expected, seen) = (expected.operations.len(), seen.operations.len());
     require!(expected == seen, Id::COR_1, format!("{expected} operations, each once"), seen);
     Ok(())
 }
 
 /// A catalog as separate statements, so that a difference names just what differs.
-fn facts(catalog: &Catalog) -> Vec<String> {
+fn catalog_statements(catalog: &Catalog) -> Vec<String> {
     let mut facts = vec![format!("core_version {:?}", catalog.core_version)];
     for descriptor in &catalog.operations {
         for (name, value) in json!(descriptor).as_object().into_iter().flatten() {
@@ -39,7 +49,7 @@ fn facts(catalog: &Catalog) -> Vec<String> {
     facts
 }
 
-pub(super) async fn capabilities(core: &Core) -> Outcome {
+pub(super) async fn check_capabilities(core: &Core) -> Outcome {
     #[derive(Deserialize)]
     struct Capabilities {
         core_version: String,
@@ -81,7 +91,7 @@ pub(super) async fn schema_list(core: &Core) -> Outcome {
     Ok(())
 }
 
-pub(super) async fn version(core: &Core) -> Outcome {
+pub(super) async fn check_version(core: &Core) -> Outcome {
     let text = format!("career {}\n", live_catalog(core).await?.core_version);
     let (expected, seen) = (quote(&text), core.ask(&CoreCall::version()).await?);
     require!(seen == Reply::Text { exit: 0, text }, Id::COR_1, expected, seen);
@@ -97,10 +107,12 @@ pub(super) async fn error_codes(core: &Core) -> Outcome {
     )
 }
 
-pub(super) async fn exports(core: &Core) -> Outcome {
+pub(super) async fn check_exports(core: &Core) -> Outcome {
     for Schema { id, file_name } in core.listed_schemas().await? {
         let schema: Value = core.discover(Operation::SchemaExport, Some(&id)).await?;
-        require_valid(core, &schema, DRAFT, Id::COR_2).await.map_err(about(&id))?;
+        require_valid(core, &schema, DRAFT, Id::COR_2)
+            .await
+            .map_err(name_subject_in_failure(&id))?;
         let is_named =
             schema["$id"].as_str().is_some_and(|it| it.ends_with(&format!("/{file_name}")));
         require!(
@@ -113,7 +125,7 @@ pub(super) async fn exports(core: &Core) -> Outcome {
     Ok(())
 }
 
-pub(super) async fn bundles(core: &Core) -> Outcome {
+pub(super) async fn check_bundles(core: &Core) -> Outcome {
     for Schema { id, file_name } in core.listed_schemas().await? {
         // An adapter's probe judges the text, in which a key may be repeated.
         let call =
@@ -121,7 +133,11 @@ pub(super) async fn bundles(core: &Core) -> Outcome {
         core.validator(&id).await?;
         let text = core.run(&call, RunMode::Plain).await?.stdout;
         check::bundle(&String::from_utf8_lossy(&text), &file_name).map_err(|error| {
-            breach(Id::COR_2, format!("{id}: a self-contained schema called {file_name}"), error)
+            requirement_failure(
+                Id::COR_2,
+                format!("{id}: a self-contained schema called {file_name}"),
+                error,
+            )
         })?;
     }
     Ok(())

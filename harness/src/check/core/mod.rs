@@ -4,6 +4,7 @@
 //! to the [`rules`] for every call, which include those on its [`meaning`].
 
 mod answer;
+mod compare;
 mod corpus;
 mod discovery;
 mod generated;
@@ -69,13 +70,13 @@ async fn judge(core: &Core, case: &CoreCase, own: RequirementId, context: &CoreC
         CoreCheck::Generated => generated::judge(rules, &case.call, context.generation).await,
         CoreCheck::Corpus => corpus::judge(rules, &case.call).await,
         CoreCheck::Sigterm => sigterm::judge(core, &case.call, own).await,
-        CoreCheck::Catalog => discovery::catalog(core).await,
-        CoreCheck::Capabilities => discovery::capabilities(core).await,
+        CoreCheck::Catalog => discovery::check_catalog(core).await,
+        CoreCheck::Capabilities => discovery::check_capabilities(core).await,
         CoreCheck::SchemaList => discovery::schema_list(core).await,
-        CoreCheck::Version => discovery::version(core).await,
+        CoreCheck::Version => discovery::check_version(core).await,
         CoreCheck::ErrorCodes => discovery::error_codes(core).await,
-        CoreCheck::Exports => discovery::exports(core).await,
-        CoreCheck::Bundles => discovery::bundles(core).await,
+        CoreCheck::Exports => discovery::check_exports(core).await,
+        CoreCheck::Bundles => discovery::check_bundles(core).await,
         CoreCheck::OperationsReached => context.reach.judge_operations(core).await,
         CoreCheck::ErrorCodesReached => context.reach.judge_error_codes(core).await,
     }

@@ -1,7 +1,5 @@
 //! [`Rules`] holds each call to what is always required, whether or not its case asks for it.
 
-use std::{collections::BTreeSet, fmt::Display};
-
 use career_cases::{
     RequirementId as Id,
     core::{CoreCall, ExpectedAnswer},
@@ -12,12 +10,12 @@ use process_boundary::Outcome as Output;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::{ValueCoverage, meaning};
+use super::{ValueCoverage, compare::require_same_bytes, meaning};
 use crate::{
     model::{NotPassed, Outcome},
     subject::core::{
-        Core, CoreCommand, ERROR_SCHEMA, Reply, RunMode, breach, describe_schema_error,
-        exit_status, quote, require,
+        Core, CoreCommand, ERROR_SCHEMA, Reply, RunMode, describe_schema_error, exit_status,
+        require, requirement_failure,
     },
 };
 
@@ -98,7 +96,7 @@ async fn require_unchanged_baseline(
             let [expected, seen] = [&expected, &result[member]].map(Value::to_string);
             require_same_bytes(Id::COR_17, expected.as_bytes(), seen.as_bytes(), &when)
         }
-        other => Err(breach(Id::COR_17, format!("the same result {when}"), other)),
+        other => Err(requirement_failure(Id::COR_17, format!("the same result {when}"), other)),
     }
 }
 
@@ -145,37 +143,10 @@ pub(super) async fn require_valid(
         _ => (requirement, core.validator(id).await?.validate(value)),
     };
     verdict.map_err(|error| {
-        breach(requirement, format!("a value valid under {id}"), describe_schema_error(&error))
+        requirement_failure(
+            requirement,
+            format!("a value valid under {id}"),
+            describe_schema_error(&error),
+        )
     })
-}
-
-pub(super) fn require_same_bytes(
-    requirement: Id,
-    first: &[u8],
-    second: &[u8],
-    when: &str,
-) -> Outcome {
-    require!(first == second, requirement, format!("the same bytes {when}"), {
-        let at = first.iter().zip(second).take_while(|(one, other)| one == other).count();
-        let from = at.saturating_sub(30);
-        let near = |bytes: &[u8]| quote(&bytes[from..bytes.len().min(at + 30)]);
-        format!("at byte {at}, {} and then {}", near(first), near(second))
-    });
-    Ok(())
-}
-
-/// Requires the same names on both sides, and says which are on one side only.
-pub(super) fn require_same_names(
-    requirement: Id,
-    what: &str,
-    expected: impl IntoIterator<Item: Display>,
-    seen: impl IntoIterator<Item: Display>,
-) -> Outcome {
-    let expected: BTreeSet<_> = expected.into_iter().map(|name| name.to_string()).collect();
-    let seen: BTreeSet<_> = seen.into_iter().map(|name| name.to_string()).collect();
-    let missing = expected.difference(&seen).map(|name| format!("no {name}"));
-    let extra = seen.difference(&expected).map(|name| format!("also {name}"));
-    let differences: Vec<_> = missing.chain(extra).collect();
-    require!(differences.is_empty(), requirement, what, differences.join("; "));
-    Ok(())
 }

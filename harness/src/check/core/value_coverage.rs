@@ -62,7 +62,10 @@ impl ValueCoverage {
         for descriptor in &core.release.operations {
             let schema = schemas.iter().find(|schema| schema.id == descriptor.output_schema_id);
             if let (Some(schema), Transport::Document) = (schema, descriptor.input_transport) {
-                roots.insert(descriptor.operation_id.clone(), reader.read(&schema.file_name, ""));
+                roots.insert(
+                    descriptor.operation_id.clone(),
+                    reader.node_index(&schema.file_name, ""),
+                );
             }
         }
         Ok(Self { nodes: reader.nodes, roots, seen: Mutex::default() })
@@ -98,7 +101,7 @@ impl ValueCoverage {
 
 impl SchemaReader<'_> {
     /// The index of the node for the subschema of `file` at `pointer`.
-    fn read(&mut self, file: &str, pointer: &str) -> usize {
+    fn node_index(&mut self, file: &str, pointer: &str) -> usize {
         let place = format!("{file}#{pointer}");
         if let Some(known) = self.nodes.iter().position(|node| node.place == place) {
             return known;
@@ -113,25 +116,26 @@ impl SchemaReader<'_> {
         if let Some(reference) = schema["$ref"].as_str() {
             let (address, pointer) = reference.split_once('#').unwrap_or((reference, ""));
             let other = address.rsplit('/').next().filter(|name| !name.is_empty());
-            same.push(self.read(other.unwrap_or(file), pointer));
+            same.push(self.node_index(other.unwrap_or(file), pointer));
         }
         for keyword in ["allOf", "anyOf", "oneOf"] {
             for branch in 0..schema[keyword].as_array().map_or(0, Vec::len) {
-                same.push(self.read(file, &format!("{pointer}/{keyword}/{branch}")));
+                same.push(self.node_index(file, &format!("{pointer}/{keyword}/{branch}")));
             }
         }
-        // A schema that refers to itself with no member in between would never be left.
+        // Drop each reference that leads back here without entering a member, since following
+        // it would loop forever.
         same.retain(|node| !self.leads_to(*node, index));
         let names = schema["properties"].as_object().into_iter().flat_map(|it| it.keys());
         let member = |name: &String| {
-            (name.clone(), self.read(file, &format!("{pointer}/properties/{name}")))
+            (name.clone(), self.node_index(file, &format!("{pointer}/properties/{name}")))
         };
         let members = names.map(member).collect();
         // A list of fixed length has a schema for each item. Its first says what they all share.
         let items = ["/items", "/prefixItems/0"]
             .into_iter()
             .find(|at| schema.pointer(at).is_some_and(Value::is_object));
-        let items = items.map(|at| self.read(file, &format!("{pointer}{at}")));
+        let items = items.map(|at| self.node_index(file, &format!("{pointer}{at}")));
 
         let place = std::mem::take(&mut self.nodes[index].place);
         self.nodes[index] = Node { place, values: listed_values(schema), same, members, items };
@@ -203,7 +207,7 @@ mod tests {
             json!({ "$defs": { "grade": { "enum": ["a", "b"] }, "unused": { "enum": [1] } } });
         let files = [("a.json".to_owned(), root), ("b.json".to_owned(), other)].into();
         let mut reader = SchemaReader { files: &files, nodes: Vec::new() };
-        let roots = [(Operation::JobMatch, reader.read("a.json", ""))].into();
+        let roots = [(Operation::JobMatch, reader.node_index("a.json", ""))].into();
         let coverage = ValueCoverage { nodes: reader.nodes, roots, seen: Mutex::default() };
 
         coverage.record(&Operation::JobMatch, &json!({ "grades": ["a"], "done": true }));

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{
     Conclusion, Ending, LiveAnswer, StoredAnswer,
-    wording::{figures, is_disclaimer, is_sentence, sentence_digest},
+    wording::{is_disclaimer, is_sentence, numbers_in, sentence_digest},
 };
 use crate::diff::{
     change::ChangeKind,
@@ -189,7 +189,7 @@ impl AnswerChange {
                 if is_sentence(path, old)
                     && is_sentence(path, new)
                     && !is_disclaimer(path)
-                    && figures(old).eq(figures(new)) =>
+                    && numbers_in(old).eq(numbers_in(new)) =>
             {
                 new_sentences.push(sentence_digest(new));
                 (ChangeKind::Cosmetic, "changed")

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::{
     Conclusion, Ending, StoredAnswer,
-    wording::{RECOMMENDATION_REASON, figures, is_sentence, sentence_digest, visit},
+    wording::{RECOMMENDATION_REASON, is_sentence, numbers_in, sentence_digest, visit},
 };
 use crate::{
     check::core::{ValueCoverage, sample_launcher},
@@ -83,7 +83,7 @@ impl LiveAnswer {
             }
             Ok(Reply::Text { exit: 0, .. }) => {
                 if descriptor.is_some_and(|it| it.input_transport == Transport::Document) {
-                    answer.parts.insert(String::new(), figures(&printed).collect());
+                    answer.parts.insert(String::new(), numbers_in(&printed).collect());
                 }
             }
             Ok(Reply::Text { exit, text }) => {

@@ -22,7 +22,7 @@ pub(super) fn is_disclaimer(path: &str) -> bool {
     path == RECOMMENDATION_REASON || path.split('/').any(|step| step == "warnings")
 }
 
-pub(super) fn figures(text: &str) -> impl Iterator<Item = &str> {
+pub(super) fn numbers_in(text: &str) -> impl Iterator<Item = &str> {
     text.split(|c: char| !c.is_ascii_digit()).filter(|figure| !figure.is_empty())
 }
 

@@ -2,7 +2,7 @@
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-use super::{Section, opening, plot, sections, totals, verdict};
+use super::{Section, opening_lines, plot, sections, totals, verdict};
 use crate::{
     diff::{Diff, DiffVerdict},
     model::Tone,
@@ -24,7 +24,7 @@ pub(crate) fn markdown(diff: &Diff) -> String {
     let mark = if diff.verdict == DiffVerdict::Same { "✅" } else { "❌" };
     let lead = html! {
         p { code { (diff.old) } " to " code { (diff.new) } ": " (totals(diff)) }
-        @for line in opening(diff) { p { (line) } }
+        @for line in opening_lines(diff) { p { (line) } }
     };
     let mut text = format!("## {mark} {}: {SIGNATURE}\n\n{}\n\n", verdict(diff).1, lead.0);
     for section in sections(diff) {
@@ -59,7 +59,7 @@ pub(crate) fn html(diff: &Diff) -> String {
                     p.product { (page::SIGNATURE) }
                     h1 { span #verdict { (word) } " " span { (diff.old) " to " (diff.new) } }
                     p { (totals(diff)) }
-                    @for line in opening(diff) { p.opening { (line) } }
+                    @for line in opening_lines(diff) { p.opening { (line) } }
                 }
                 main.diff {
                     @if let Some(effect) = &diff.effect {

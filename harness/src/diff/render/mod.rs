@@ -46,7 +46,7 @@ impl Section {
 
 /// The sections that have something to say. The effect comes first, since it decides the most.
 fn sections(diff: &Diff) -> Vec<Section> {
-    let mut sections = Vec::from_iter(diff.effect.iter().flat_map(effect));
+    let mut sections = Vec::from_iter(diff.effect.iter().flat_map(effect_sections));
     for changes in diff.changes.chunk_by(|one, other| one.kind == other.kind) {
         let kind = changes[0].kind;
         let tone = match kind {
@@ -59,7 +59,7 @@ fn sections(diff: &Diff) -> Vec<Section> {
             kind.to_string(),
             tone,
             &["Area", "Change"],
-            changes.iter().map(change),
+            changes.iter().map(change_row),
         ));
     }
     let varying = diff.varying.iter().map(|VaryingValue { side, subject, path, detail, case }| {
@@ -72,7 +72,7 @@ fn sections(diff: &Diff) -> Vec<Section> {
         "time and memory",
         Tone::Neutral,
         headings,
-        performance(&diff.performance),
+        performance_rows(&diff.performance),
     ));
     if let Some(unseen) = &diff.unseen_values {
         let rows = unseen.lines().map(|line| ["never seen".into(), line]);
@@ -90,7 +90,7 @@ fn sections(diff: &Diff) -> Vec<Section> {
     sections
 }
 
-fn effect(effect: &Effect) -> [Section; 3] {
+fn effect_sections(effect: &Effect) -> [Section; 3] {
     let scores = effect.scores.iter().filter(|it| it.moved() > 0).map(|it| {
         let moved = format!("{} of {} ({} up, {} down)", it.moved(), it.compared, it.up, it.down);
         [it.title(), moved, format!("mean {:+.1}, largest {:+}", it.mean_change, it.largest_change)]
@@ -123,7 +123,7 @@ fn effect(effect: &Effect) -> [Section; 3] {
     ]
 }
 
-fn change(change: &CoreChange) -> [String; 2] {
+fn change_row(change: &CoreChange) -> [String; 2] {
     let CoreChange { area, subject, path, detail, cases, case_count, .. } = change;
     let shown_by = if cases.is_empty() {
         String::new()
@@ -143,7 +143,7 @@ fn examples(names: &[String], total: usize) -> String {
 }
 
 /// For each size of input, the operation that the new Core takes longest over.
-fn performance(measurements: &[Measurement]) -> impl Iterator<Item = [String; 3]> {
+fn performance_rows(measurements: &[Measurement]) -> impl Iterator<Item = [String; 3]> {
     ["small", "largest"].into_iter().filter_map(|input| {
         let of_input = measurements.iter().filter(|it| it.input == input);
         let Measurement { operation, old, new, .. } =
@@ -158,7 +158,7 @@ fn performance(measurements: &[Measurement]) -> impl Iterator<Item = [String; 3]
 }
 
 /// The lines under the title, which say what was read and what its effect is.
-fn opening(diff: &Diff) -> impl Iterator<Item = String> {
+fn opening_lines(diff: &Diff) -> impl Iterator<Item = String> {
     let own = diff.own_corpus.as_ref().map(|OwnCounts { resumes, vacancies, other_requests, matches }| {
         format!(
             "Your corpus: resumes {resumes}, vacancies {vacancies}, other requests {other_requests}, matches {matches}"

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Section, opening, sections, totals, verdict};
+use super::{Section, opening_lines, sections, totals, verdict};
 use crate::{
     diff::Diff,
     render::style::{self, BOLD, DIM},
@@ -14,7 +14,7 @@ const MAX_ROWS: usize = 40;
 pub(crate) fn terminal(diff: &Diff) -> impl fmt::Display {
     fmt::from_fn(move |f| {
         writeln!(f, "Comparing {BOLD}{}{BOLD:#} with {BOLD}{}{BOLD:#}", diff.old, diff.new)?;
-        opening(diff).try_for_each(|line| writeln!(f, "{line}"))?;
+        opening_lines(diff).try_for_each(|line| writeln!(f, "{line}"))?;
         sections(diff).iter().try_for_each(|section| write_section(f, section))?;
         let (tone, word) = verdict(diff);
         writeln!(f, "\n{style}{word}{style:#}: {}", totals(diff), style = style::of(tone))

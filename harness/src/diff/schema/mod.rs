@@ -20,7 +20,7 @@ use crate::subject::core::ERROR_SCHEMA;
 /// Where the error schema lists the codes, whose changes are told by name.
 const ERROR_CODES: &str = "/properties/code/enum";
 
-/// By schema id.
+/// The outline of each schema, keyed by the schema's id.
 pub(super) type SchemaOutlines = BTreeMap<String, SchemaOutline>;
 
 /// Which schemas there are, which a release file tells without a baseline.
@@ -28,7 +28,7 @@ pub(super) fn compare_lists(old: &Release, new: &Release, changes: &mut Vec<Core
     let [old, new] = [old, new].map(|it| it.schemas.iter().map(|it| (&it.id, &it.file_name)));
     for (id, file_names) in pair(old, new) {
         let mut log = ChangeLog::new(changes, Area::Schemas, id);
-        if let Some((old, new)) = log.both("", file_names).filter(|(old, new)| old != new) {
+        if let Some((old, new)) = log.both_or_log("", file_names).filter(|(old, new)| old != new) {
             log.add(ChangeKind::Breaking, "", format_args!("file name {old} -> {new}"));
         }
     }
@@ -61,7 +61,7 @@ pub(super) fn compare(
     let reshaped: BTreeSet<String> = changes.iter().map(|it| it.subject.clone()).collect();
     for (id, was, is) in shared().filter(|(id, ..)| !reshaped.contains(*id)) {
         let mut log = ChangeLog::new(&mut changes, Area::Schemas, id);
-        rewording(was, is, &mut log);
+        log_rewording(was, is, &mut log);
         let is_explained =
             || with_needs([id], release, old).iter().any(|it| reshaped.contains(*it));
         if was.bundle != is.bundle && !is_explained() {
@@ -76,7 +76,7 @@ pub(super) fn compare(
     changes
 }
 
-fn rewording(old: &SchemaOutline, new: &SchemaOutline, log: &mut ChangeLog<'_>) {
+fn log_rewording(old: &SchemaOutline, new: &SchemaOutline, log: &mut ChangeLog<'_>) {
     if old.export == new.export {
         return;
     }

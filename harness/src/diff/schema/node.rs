@@ -35,7 +35,7 @@ impl Direction {
         at: &str,
         log: &mut ChangeLog<'_>,
     ) {
-        rule(&old.rule, &new.rule, at, log);
+        log_changed_rule(&old.rule, &new.rule, at, log);
         if old.optional != new.optional {
             let detail = if new.optional { "no longer required" } else { "now required" };
             log.add(self.kind(new.optional), at, detail);
@@ -60,7 +60,7 @@ impl Direction {
                 let at = pointer(&pointer(at, keyword), name);
                 if keyword == "properties" && matches!(nodes, Pair::Added(it) if !it.optional) {
                     log.add(self.kind(false), &at, "added, and required");
-                } else if let Some((old, new)) = log.both(&at, nodes) {
+                } else if let Some((old, new)) = log.both_or_log(&at, nodes) {
                     self.compare(old, new, &at, log);
                 }
             }
@@ -108,7 +108,7 @@ impl Direction {
 
 /// Whether one type, pattern or combination allows more than another cannot be decided in general,
 /// so any change counts as breaking.
-fn rule(old: &DigestedValue, new: &DigestedValue, at: &str, log: &mut ChangeLog<'_>) {
+fn log_changed_rule(old: &DigestedValue, new: &DigestedValue, at: &str, log: &mut ChangeLog<'_>) {
     if old == new {
         return;
     }

@@ -54,8 +54,8 @@ pub(super) struct SchemaNode {
 impl SchemaOutline {
     pub(in crate::diff) fn new(mut export: Value, mut bundle: Value) -> Self {
         let (whole, mut needs) = (DigestedValue::new(&export), BTreeSet::new());
-        strip(&mut export, &mut needs);
-        strip(&mut bundle, &mut BTreeSet::new());
+        strip_annotations(&mut export, &mut needs);
+        strip_annotations(&mut bundle, &mut BTreeSet::new());
         Self {
             export: whole,
             bundle: Digest::of_json(bundle),
@@ -71,8 +71,8 @@ impl SchemaNode {
         let mut no_keywords = Map::new();
         let keywords = schema.as_object_mut().unwrap_or(&mut no_keywords);
 
-        let mut members: BTreeMap<String, Self> = nodes(take(keywords, "properties"));
-        let mut required: BTreeSet<String> = take(keywords, "required").unwrap_or_default();
+        let mut members: BTreeMap<String, Self> = nodes(take_keyword(keywords, "properties"));
+        let mut required: BTreeSet<String> = take_keyword(keywords, "required").unwrap_or_default();
         for (name, member) in &mut members {
             member.optional = !required.remove(name);
         }
@@ -82,13 +82,14 @@ impl SchemaNode {
 
         let is_limit = |name: &&String| name.starts_with("min") || name.starts_with("max");
         let limits: Vec<String> = keywords.keys().filter(is_limit).cloned().collect();
-        let limits = limits.into_iter().filter_map(|it| Some((it.clone(), take(keywords, &it)?)));
+        let limits =
+            limits.into_iter().filter_map(|it| Some((it.clone(), take_keyword(keywords, &it)?)));
         Self {
             limits: limits.collect(),
-            choices: take(keywords, "enum")
+            choices: take_keyword(keywords, "enum")
                 .map(|it: Vec<_>| it.iter().map(DigestedValue::new).collect()),
-            items: take(keywords, "items").map(Self::new).map(Box::new),
-            definitions: nodes(take(keywords, "$defs")),
+            items: take_keyword(keywords, "items").map(Self::new).map(Box::new),
+            definitions: nodes(take_keyword(keywords, "$defs")),
             members,
             optional: false,
             rule: DigestedValue::new(&schema),
@@ -97,7 +98,7 @@ impl SchemaNode {
 }
 
 /// A keyword that has an unexpected form stays where it is, and so counts toward the node's rule.
-fn take<T: serde::de::DeserializeOwned>(
+fn take_keyword<T: serde::de::DeserializeOwned>(
     keywords: &mut Map<String, Value>,
     name: &str,
 ) -> Option<T> {
@@ -111,9 +112,9 @@ fn nodes(schemas: Option<Map<String, Value>>) -> BTreeMap<String, SchemaNode> {
 }
 
 /// Removes from `schema` what validates nothing, and notes the files that it `needs`.
-fn strip(schema: &mut Value, needs: &mut BTreeSet<String>) {
+fn strip_annotations(schema: &mut Value, needs: &mut BTreeSet<String>) {
     for branch in schema.as_array_mut().into_iter().flatten() {
-        strip(branch, needs);
+        strip_annotations(branch, needs);
     }
     let Some(keywords) = schema.as_object_mut() else { return };
     keywords.retain(|keyword, _| !ANNOTATIONS.contains(&keyword.as_str()));
@@ -128,10 +129,10 @@ fn strip(schema: &mut Value, needs: &mut BTreeSet<String>) {
                 set.sort_by_cached_key(Value::to_string);
             }
             (keyword, Value::Object(named)) if NAMED.contains(&keyword) => {
-                named.values_mut().for_each(|schema| strip(schema, needs));
+                named.values_mut().for_each(|schema| strip_annotations(schema, needs));
             }
             (keyword, _) if DATA.contains(&keyword) => {}
-            (_, inner) => strip(inner, needs),
+            (_, inner) => strip_annotations(inner, needs),
         }
     }
 }

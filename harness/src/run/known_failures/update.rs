@@ -69,11 +69,11 @@ impl FileUpdate {
                 Some(seen) if seen == entry.fails => drop(to_record.remove(&*entry.case)),
                 Some(_) if is_shared => {
                     let others = entry.targets.iter().filter(|key| **key != report.target);
-                    replace(&mut table["targets"], Value::from_iter(others));
+                    replace_keeping_comment(&mut table["targets"], Value::from_iter(others));
                     elsewhere.insert(entry.case);
                 }
                 Some(seen) => {
-                    replace(&mut table["fails"], fails(&seen));
+                    replace_keeping_comment(&mut table["fails"], signature_as_toml(&seen));
                     to_record.remove(&*entry.case);
                 }
             }
@@ -105,12 +105,12 @@ fn new_entry(case: &str, target: Option<&String>, seen: &Signature) -> Table {
         requirements if requirements.is_empty() => "The driver fails.".to_owned(),
         requirements => format!("Does not meet {requirements}."),
     });
-    table["fails"] = value(fails(seen));
+    table["fails"] = value(signature_as_toml(seen));
     table
 }
 
 /// Several failed checks get a line each, so that a change to one is plain in a diff.
-fn fails(seen: &Signature) -> Value {
+fn signature_as_toml(seen: &Signature) -> Value {
     let mut written = seen.to_toml();
     if let Some(list) = written.as_array_mut().filter(|list| list.len() > 1) {
         list.iter_mut().for_each(|it| it.decor_mut().set_prefix("\n    "));
@@ -121,7 +121,7 @@ fn fails(seen: &Signature) -> Value {
 }
 
 /// Keeps the comment at the end of the line.
-fn replace(item: &mut Item, mut new: Value) {
+fn replace_keeping_comment(item: &mut Item, mut new: Value) {
     *new.decor_mut() = item.as_value().map(Value::decor).cloned().unwrap_or_default();
     *item = value(new);
 }

@@ -1,4 +1,4 @@
-//! [`breach`] and [`require`] say that a Core has broken a requirement.
+//! [`requirement_failure`] and [`require`] say that a Core has broken a requirement.
 
 use std::fmt::Display;
 
@@ -9,7 +9,7 @@ use crate::{
     text::{excerpt, printable},
 };
 
-pub(crate) fn breach(
+pub(crate) fn requirement_failure(
     requirement: RequirementId,
     expected: impl Display,
     seen: impl Display,
@@ -18,12 +18,18 @@ pub(crate) fn breach(
     Finding::of_requirement(requirement, Check::Core, &expected, &seen).into()
 }
 
-/// Returns a [`breach`] unless a condition holds. The two texts are worked out only then.
+/// Returns a [`requirement_failure`] unless a condition holds. The two texts are worked out only then.
 macro_rules! require {
     ($holds:expr, $requirement:expr, $expected:expr, $seen:expr $(,)?) => {
         match $holds {
             true => {}
-            false => return Err($crate::subject::core::breach($requirement, $expected, $seen)),
+            false => {
+                return Err($crate::subject::core::requirement_failure(
+                    $requirement,
+                    $expected,
+                    $seen,
+                ))
+            }
         }
     };
 }
@@ -36,7 +42,9 @@ pub(crate) fn breached_requirement(failure: &NotPassed) -> Option<RequirementId>
 }
 
 /// Makes a breach say which `subject` it is about, for use with `map_err`.
-pub(crate) fn about(subject: impl Display) -> impl FnOnce(NotPassed) -> NotPassed {
+pub(crate) fn name_subject_in_failure(
+    subject: impl Display,
+) -> impl FnOnce(NotPassed) -> NotPassed {
     move |mut failure| {
         if let NotPassed::Failed { findings, .. } = &mut failure {
             for Finding { expected, .. } in findings {

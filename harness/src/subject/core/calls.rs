@@ -3,7 +3,6 @@
 use std::{
     collections::HashMap,
     env::consts::EXE_SUFFIX,
-    ffi::OsString,
     fs, io,
     path::PathBuf,
     sync::{
@@ -29,9 +28,9 @@ use serde_json::Value;
 use tokio::sync::OnceCell;
 
 use super::{
-    Install, Reply, about, breach,
+    CoreCommand, Install, Reply,
     delivery::{run_with_stdout_closed, send_bytewise},
-    quote,
+    name_subject_in_failure, quote, requirement_failure,
     scratch::{Scratch, ScratchPool},
 };
 use crate::{
@@ -81,28 +80,14 @@ struct Shared {
 
 type LazyValidator = OnceCell<Outcome<Arc<Validator>>>;
 
-/// How Core is started, such as by an executable alone or by Node with a launcher's script.
-#[derive(Clone, Debug)]
-pub(crate) struct CoreCommand {
-    pub program: PathBuf,
-    /// The arguments that come before Core's own.
-    pub arguments: Vec<OsString>,
-}
-
 /// A way to make a call. None of them may change its answer.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum RunMode {
     Plain,
-    /// In another locale, time zone and folder.
+    /// The call is made in another locale, time zone and folder.
     OtherLocale,
     SplitStdin,
     FromFile,
-}
-
-impl From<PathBuf> for CoreCommand {
-    fn from(program: PathBuf) -> Self {
-        Self { program, arguments: Vec::new() }
-    }
 }
 
 impl Core {
@@ -294,11 +279,11 @@ impl Core {
         let call = CoreCall { schema_id: schema_id.map(String::from), ..CoreCall::of(operation) };
         let found = self.ask(&call).await.and_then(|reply| match reply {
             Reply::Result(result) => serde_json::from_value(result).map_err(|error| {
-                breach(requirement, "the usual members", quote(error.to_string()))
+                requirement_failure(requirement, "the usual members", quote(error.to_string()))
             }),
-            other => Err(breach(requirement, "a result", other)),
+            other => Err(requirement_failure(requirement, "a result", other)),
         });
-        found.map_err(about(subject.trim_end()))
+        found.map_err(name_subject_in_failure(subject.trim_end()))
     }
 
     pub(crate) async fn listed_schemas(&self) -> Outcome<Vec<Schema>> {
@@ -317,8 +302,9 @@ impl Core {
 
     pub(crate) async fn error_codes(&self) -> Outcome<Vec<String>> {
         let schema: Value = self.discover(Operation::SchemaExport, Some(ERROR_SCHEMA)).await?;
-        Vec::deserialize(&schema["properties"]["code"]["enum"])
-            .map_err(|_| breach(Id::COR_1, format!("an enum of codes in {ERROR_SCHEMA}"), "none"))
+        Vec::deserialize(&schema["properties"]["code"]["enum"]).map_err(|_| {
+            requirement_failure(Id::COR_1, format!("an enum of codes in {ERROR_SCHEMA}"), "none")
+        })
     }
 
     /// The validator of the schema that this Core bundles as `id`.
@@ -331,7 +317,11 @@ impl Core {
             let bundle = self.discover(Operation::SchemaBundle, Some(id)).await?;
             // jsonschema is built without the means to fetch, so a remote reference fails here.
             draft202012::new(&bundle).map(Arc::new).map_err(|error| {
-                breach(Id::COR_2, format!("a valid bundle of {id}"), describe_schema_error(&error))
+                requirement_failure(
+                    Id::COR_2,
+                    format!("a valid bundle of {id}"),
+                    describe_schema_error(&error),
+                )
             })
         };
         cell.get_or_init(compile).await.clone()

@@ -21,7 +21,7 @@ pub(super) async fn send_bytewise(child: &mut Child, document: &[u8]) {
     if !child.send(&PIPE_FILLER).await {
         return;
     }
-    let mut cuts = cuts(document).peekable();
+    let mut cuts = pause_offsets(document).peekable();
     for (at, byte) in document.iter().enumerate() {
         if cuts.next_if_eq(&at).is_some() {
             sleep(PAUSE).await;
@@ -34,7 +34,7 @@ pub(super) async fn send_bytewise(child: &mut Child, document: &[u8]) {
 
 /// The places to pause at, which are inside characters and halfway. Without a pause Core may find
 /// many bytes in one read.
-fn cuts(document: &[u8]) -> impl Iterator<Item = usize> {
+fn pause_offsets(document: &[u8]) -> impl Iterator<Item = usize> {
     let is_cut = |at: &usize| matches!(document[*at], 0x80..=0xbf) || *at == document.len() / 2;
     (0..document.len()).filter(is_cut).take(MAX_PAUSES)
 }
@@ -65,7 +65,7 @@ mod tests {
 
     #[test]
     fn the_cuts_are_inside_characters_and_halfway_and_few() {
-        assert_eq!(Vec::from_iter(cuts("é plain €".as_bytes())), [1, 6, 10, 11]);
-        assert_eq!(cuts("é".repeat(1_000).as_bytes()).count(), MAX_PAUSES);
+        assert_eq!(Vec::from_iter(pause_offsets("é plain €".as_bytes())), [1, 6, 10, 11]);
+        assert_eq!(pause_offsets("é".repeat(1_000).as_bytes()).count(), MAX_PAUSES);
     }
 }

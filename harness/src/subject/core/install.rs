@@ -14,7 +14,7 @@ use process_boundary::{Bounds, CancellationToken, Environment, NodeError, real_n
 use serde::{Deserialize, de::IgnoredAny};
 use serde_json::Value;
 
-use super::{CoreCommand, breach};
+use super::{CoreCommand, requirement_failure};
 use crate::model::{NotPassed, Outcome};
 
 const MANIFEST: &str = "package.json";
@@ -150,13 +150,14 @@ impl Install {
             _ => MAX_MANIFEST_BYTES,
         };
         let expected = format_args!("a file of at most {limit} bytes at {}", path.display());
-        read(&path, limit).map_err(|error| breach(requirement, expected, error))
+        read(&path, limit).map_err(|error| requirement_failure(requirement, expected, error))
     }
 
     pub(crate) fn json(&self, part: PackagePart) -> Outcome<Value> {
         let path = self.path(part)?;
-        serde_json::from_slice(&self.read(part, Id::PKG_1)?)
-            .map_err(|error| breach(Id::PKG_1, format!("JSON in {}", path.display()), error))
+        serde_json::from_slice(&self.read(part, Id::PKG_1)?).map_err(|error| {
+            requirement_failure(Id::PKG_1, format!("JSON in {}", path.display()), error)
+        })
     }
 }
 

@@ -2,11 +2,12 @@
 //!
 //! A [`CoreOpener`] turns a [`CoreChoice`] into a [`Core`]. Each call runs in empty folders of its
 //! own, within bounds, and its output is read as a [`Reply`]. A call that is not well formed is a
-//! [`breach`] of the requirement that says so.
+//! [`requirement_failure`], which names the requirement that it breaks.
 
 mod breach;
 mod calls;
 mod choice;
+mod command;
 mod delivery;
 mod install;
 mod open;
@@ -14,9 +15,10 @@ mod reply;
 mod scratch;
 
 pub(crate) use self::{
-    breach::{about, breach, breached_requirement, quote, require},
-    calls::{Core, CoreCommand, ERROR_SCHEMA, RunMode, describe_schema_error},
+    breach::{breached_requirement, name_subject_in_failure, quote, require, requirement_failure},
+    calls::{Core, ERROR_SCHEMA, RunMode, describe_schema_error},
     choice::CoreChoice,
+    command::CoreCommand,
     delivery::PIPE_FILLER,
     install::Install,
     open::CoreOpener,

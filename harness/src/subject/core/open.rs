@@ -11,7 +11,9 @@ use career_cases::core::CoreCall;
 use career_matrix::{Release, Target, Version};
 use fake_career::{FakeBinary, Faults, Stage};
 
-use super::{Core, CoreChoice, CoreCommand, Install, Reply, about, install::Manifest};
+use super::{
+    Core, CoreChoice, CoreCommand, Install, Reply, install::Manifest, name_subject_in_failure,
+};
 use crate::{host::Host, temp::TempFolder};
 
 /// The options that opening a Core depends on.
@@ -68,7 +70,8 @@ impl CoreOpener<'_> {
             return Ok((core.bypass_launcher().await, version));
         }
         let core = Core::new(path.to_owned().into(), release, None, None, self.time_scale)?;
-        let reply = core.ask(&CoreCall::version()).await.map_err(about("--version"))?;
+        let reply =
+            core.ask(&CoreCall::version()).await.map_err(name_subject_in_failure("--version"))?;
         if let Reply::Text { exit: 0, text } = &reply
             && let Some(Ok(version)) = text.trim_end().strip_prefix("career ").map(str::parse)
         {

@@ -8,7 +8,7 @@ use career_matrix::Release;
 use process_boundary::{Ending, Outcome as Output, Stop};
 use serde_json::Value;
 
-use super::{breach, quote, require};
+use super::{quote, require, requirement_failure};
 use crate::model::{NotPassed, Outcome};
 
 /// The exit status of a Rust program that panicked. A negative one is a Windows exception.
@@ -48,7 +48,7 @@ impl Reply {
         };
         require!(other_stream.is_empty(), Id::COR_4, expected, quote(other_stream));
         let wrong = |expected: &str| {
-            breach(Id::COR_4, expected, format!("exit {exit} with {}", quote(printed)))
+            requirement_failure(Id::COR_4, expected, format!("exit {exit} with {}", quote(printed)))
         };
         let text = str::from_utf8(printed).map_err(|_| wrong("UTF-8"))?;
         if format == OutputFormat::Text {
@@ -95,16 +95,22 @@ pub(crate) fn describe_error(code: &str, field_path: Option<&str>) -> String {
 
 /// The exit status, unless Core crashed or had to be stopped.
 pub(crate) fn exit_status(output: &Output) -> Outcome<i32> {
-    let crash =
-        |how| breach(Id::COR_6, "an answer", format!("{how}, with {}", quote(&output.stderr)));
-    let flood =
-        |stream| breach(Id::COR_4, "output within the limits", format!("a flood on {stream}"));
+    let crash = |how| {
+        requirement_failure(
+            Id::COR_6,
+            "an answer",
+            format!("{how}, with {}", quote(&output.stderr)),
+        )
+    };
+    let flood = |stream| {
+        requirement_failure(Id::COR_4, "output within the limits", format!("a flood on {stream}"))
+    };
     Err(match output.ending {
         Ending::Exited(exit @ (PANIC | ..0)) => crash(format!("a crash (exit {exit})")),
         Ending::Exited(exit) => return Ok(exit),
         Ending::Signalled => crash("death by a signal".to_owned()),
         Ending::Stopped(Stop::TimedOut) => {
-            breach(Id::COR_6, "an answer", "a hang, until the deadline")
+            requirement_failure(Id::COR_6, "an answer", "a hang, until the deadline")
         }
         Ending::Stopped(Stop::StdoutOverflow) => flood("stdout"),
         Ending::Stopped(Stop::StderrOverflow) => flood("stderr"),

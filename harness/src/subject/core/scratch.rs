@@ -9,7 +9,7 @@ use std::{
 use career_cases::RequirementId as Id;
 use tempfile::TempDir;
 
-use super::breach;
+use super::requirement_failure;
 use crate::{model::Outcome, temp::TempFolder};
 
 const FOLDERS: [&str; 3] = ["working", "home", "temp"];
@@ -38,7 +38,7 @@ impl Scratch {
         for (name, folder) in FOLDERS.iter().zip(self.folders()) {
             if let Some(entry) = fs::read_dir(folder)?.next() {
                 let seen = format!("{:?} in the {name} folder", entry?.file_name());
-                return Err(breach(Id::COR_8, "no file left behind", seen));
+                return Err(requirement_failure(Id::COR_8, "no file left behind", seen));
             }
         }
         Ok(())

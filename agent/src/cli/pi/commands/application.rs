@@ -5,9 +5,9 @@ use crate::{
     Application, ApplicationStatus, Document,
     arguments::payload::VacancyText,
     cli::{
-        output::{Page, Report, describe, words},
+        output::{Page, Report, describe_application, variant_as_words},
         pi::{conversation::Conversation, protocol::Level},
-        sources::named,
+        sources::with_path_in_error,
         vacancy::Checked,
     },
 };
@@ -33,15 +33,18 @@ pub(super) async fn application(conversation: &Conversation<'_>, word: &str) -> 
         ("clear", _) => None,
         (_, None) => Some(new_application(conversation).await?),
         (_, Some(current)) => {
-            let statuses =
-                STATUSES.map(|status| (format!("Mark it as {}", words(status)), Some(status)));
+            let statuses = STATUSES
+                .map(|status| (format!("Mark it as {}", variant_as_words(status)), Some(status)));
             let options = statuses.into_iter().chain([("Clear it, and the vacancy".into(), None)]);
-            let status = relay.select(&describe(&current), options).await.ok_or(Stop::Cancelled)?;
+            let status = relay
+                .select(&describe_application(&current), options)
+                .await
+                .ok_or(Stop::Cancelled)?;
             status.map(|status| current.with_status(status))
         }
     };
     let message = match (&application, session.application()) {
-        (Some(application), _) => format!("Application: {}", describe(application)),
+        (Some(application), _) => format!("Application: {}", describe_application(application)),
         (None, None) => "There is no application. Start one with /career-application.".into(),
         (None, Some(_)) => {
             session.set_vacancy(None);
@@ -98,7 +101,10 @@ pub(super) async fn vacancy(conversation: &Conversation<'_>, word: &str) -> Resu
             let path = ask_path(conversation, "Which file holds the vacancy?")
                 .await?
                 .ok_or(Stop::Cancelled)?;
-            let vacancy = named(&path, conversation.load_config()?.library.vacancy(&path).await)?;
+            let vacancy = with_path_in_error(
+                &path,
+                conversation.load_config()?.library.vacancy(&path).await,
+            )?;
             set_vacancy(conversation, vacancy).await?;
         }
     }

@@ -11,7 +11,7 @@ use crate::{
         output::{Page, Report},
         pi::{conversation::Conversation, protocol::Level},
         rank::Ranking,
-        sources::named,
+        sources::with_path_in_error,
         workbench::{Prompt, Task},
     },
 };
@@ -48,7 +48,8 @@ pub(super) async fn rank(conversation: &Conversation<'_>, filter: &str) -> Resul
     let Some(vacancy) = conversation.session().vacancy() else {
         return fail("There is no vacancy. Set one with /career-vacancy.");
     };
-    let Scan { mut resumes, notices } = candidates(conversation, &loaded.library, filter).await?;
+    let Scan { mut resumes, notices } =
+        resumes_to_score(conversation, &loaded.library, filter).await?;
     if filter.is_empty() && resumes.len() > 1 {
         resumes = choose_several(conversation, resumes).await.ok_or(Stop::Cancelled)?;
     }
@@ -100,7 +101,7 @@ async fn write_prompt(conversation: &Conversation<'_>, resume: &Document) -> Res
 }
 
 /// The resumes that fit `filter`, of which there is at least one. Asks for consent first.
-async fn candidates(
+async fn resumes_to_score(
     conversation: &Conversation<'_>,
     library: &Library,
     filter: &str,
@@ -108,7 +109,7 @@ async fn candidates(
     require_consent(conversation).await?;
     let scan = conversation
         .relay
-        .unless_stopped(find::fitting(library, filter))
+        .unless_stopped(find::resumes_matching(library, filter))
         .await
         .ok_or(Stop::Cancelled)??;
     match (&scan.resumes[..], &scan.notices[..], filter) {
@@ -124,14 +125,14 @@ async fn choose_resume(
     library: &Library,
     filter: &str,
 ) -> Result<(Listing, Document), Stop> {
-    let mut resumes = candidates(conversation, library, filter).await?.resumes;
+    let mut resumes = resumes_to_score(conversation, library, filter).await?.resumes;
     let listing = if resumes.len() == 1 {
         resumes.remove(0)
     } else {
         let options = resumes.into_iter().map(|it| (it.label.clone(), it));
         conversation.relay.select("Which resume?", options).await.ok_or(Stop::Cancelled)?
     };
-    let resume = named(&listing.path, library.resume(&listing.path).await)?;
+    let resume = with_path_in_error(&listing.path, library.resume(&listing.path).await)?;
     Ok((listing, resume))
 }
 

@@ -7,10 +7,10 @@ use crate::{
     Scan,
     cli::{
         config::{Config, ConfigChange},
-        output::{Page, words},
+        output::{Page, variant_as_words},
         pi::{conversation::Conversation, protocol::Level},
         setup::Saved,
-        sources::named,
+        sources::with_path_in_error,
     },
     session::Consent,
 };
@@ -75,7 +75,7 @@ pub(super) async fn library(conversation: &Conversation<'_>, word: &str) -> Resu
             let resumes = scan.resumes.iter().map(|it| (&it.label, &it.path));
             let path =
                 conversation.relay.select("Which resume?", resumes).await.ok_or(Stop::Cancelled)?;
-            let resume = named(path, loaded.library.resume(path).await)?;
+            let resume = with_path_in_error(path, loaded.library.resume(path).await)?;
             conversation
                 .relay
                 .notify(Level::Info, &format!("{}\n\n{}", path.display(), resume.text()));
@@ -89,7 +89,7 @@ fn write_scan(scan: &Scan, page: &mut Page) {
     page.line(format_args!("Resumes in the library: {}", scan.resumes.len()));
     for resume in &scan.resumes {
         let name = resume.path.file_name().unwrap_or_default().display();
-        page.row(&[&format_args!("- {}", resume.label), &words(resume.format), &name]);
+        page.row(&[&format_args!("- {}", resume.label), &variant_as_words(resume.format), &name]);
     }
     page.notices(&scan.notices);
 }

@@ -9,10 +9,10 @@ use serde_json::value::RawValue;
 use super::common::{Stop, ask_path, fail};
 use crate::{
     cli::{
-        output::{Page, words},
+        output::{Page, variant_as_words},
         pi::{conversation::Conversation, protocol::Level},
     },
-    library::blocking,
+    library::run_on_blocking_thread,
     result,
     session::StoredResult,
     variant::{Destination, Variant},
@@ -65,18 +65,19 @@ enum SaveAction {
 pub(super) async fn review(conversation: &Conversation<'_>, handle: &str) -> Result<(), Stop> {
     let relay = conversation.relay;
     conversation.load_config()?;
-    let Some(stored) = find(conversation, &Operation::ResumeVariantReview, handle) else {
+    let Some(stored) = find_stored_result(conversation, &Operation::ResumeVariantReview, handle)
+    else {
         return fail(
             "There is no such review. Ask the model to tailor a resume, as /career-workbench does.",
         );
     };
-    let Review { changes, warnings } = result::read(&stored.json)?;
-    let Discards { discarded_changes } = result::read(stored.summary.get())?;
+    let Review { changes, warnings } = result::parse_result_part(&stored.json)?;
+    let Discards { discarded_changes } = result::parse_result_part(stored.summary.get())?;
     let overview = Page::text_of(|page| {
         page.line(format_args!("Changes that Career Core kept: {}", changes.len()));
         page.list(
             "Discarded",
-            discarded_changes.into_iter().map(|it| it.reason.unwrap_or(words(it.code))),
+            discarded_changes.into_iter().map(|it| it.reason.unwrap_or(variant_as_words(it.code))),
         );
         page.warnings(&warnings);
     });
@@ -140,7 +141,7 @@ async fn choose_changes(
 
 pub(super) async fn save(conversation: &Conversation<'_>, handle: &str) -> Result<(), Stop> {
     let relay = conversation.relay;
-    let stored = find(conversation, &Operation::ResumeVariantMaterialize, handle);
+    let stored = find_stored_result(conversation, &Operation::ResumeVariantMaterialize, handle);
     let Some(variant) = stored.and_then(|stored| stored.variant().cloned()) else {
         return fail("There is no such variant. Make one with /career-review.");
     };
@@ -152,7 +153,7 @@ pub(super) async fn save(conversation: &Conversation<'_>, handle: &str) -> Resul
         return Ok(());
     };
     let path = destination.path();
-    blocking(move || variant.save(&destination)).await?;
+    run_on_blocking_thread(move || variant.save(&destination)).await?;
     let note = "A model helped to write it, so read it before you send it.";
     conversation.show_card("Saved", &format!("{}\n{note}", path.display()));
     Ok(())
@@ -196,7 +197,7 @@ async fn confirm_destination(
 }
 
 /// The result of `operation` with this handle, or its latest if the handle is empty.
-fn find(
+fn find_stored_result(
     conversation: &Conversation,
     operation: &Operation,
     handle: &str,

@@ -66,7 +66,7 @@ fn is_uneven(left: &Side<'_>, right: &Side<'_>) -> bool {
 }
 
 fn first_gutter(rows: &[Row]) -> Option<Gutter> {
-    let mut stretches = interleaved(rows, 0..rows.len()).into_iter();
+    let mut stretches = interleaved_stretches(rows, 0..rows.len()).into_iter();
     let by_order = stretches.find_map(|range| best_gutter(rows, range));
     // Some programs draw even columns row by row. Then only headings on both sides show them.
     let by_headings = gutters(rows, 0..rows.len())
@@ -104,7 +104,7 @@ fn are_columns([left, right]: [Side<'_>; 2]) -> bool {
 }
 
 /// The stretches of several rows in which something lower is drawn before something higher.
-fn interleaved(rows: &[Row], range: Range<usize>) -> Vec<Range<usize>> {
+fn interleaved_stretches(rows: &[Row], range: Range<usize>) -> Vec<Range<usize>> {
     let orders = |index: usize| rows[index].0.iter().map(|span| span.order);
     let mut earliest_below = vec![usize::MAX; range.len() + 1];
     for index in range.clone().rev() {
@@ -126,7 +126,7 @@ fn interleaved(rows: &[Row], range: Range<usize>) -> Vec<Range<usize>> {
 fn best_gutter(rows: &[Row], range: Range<usize>) -> Option<Gutter> {
     gutters(rows, range)
         .flat_map(|Gutter { rows: range, x }| {
-            interleaved(rows, range).into_iter().map(move |rows| Gutter { rows, x })
+            interleaved_stretches(rows, range).into_iter().map(move |rows| Gutter { rows, x })
         })
         .filter(|gutter| are_columns(Side::both(&rows[gutter.rows.clone()], gutter.x)))
         .max_by_key(|gutter| gutter.weight(rows))

@@ -55,7 +55,7 @@ pub(super) struct Glyph {
 
 /// All that one page has in one direction of writing, turned upright.
 pub(super) struct Layer {
-    /// In the order of drawing.
+    /// The glyphs are in the order in which they were drawn.
     pub(super) glyphs: Vec<Glyph>,
     /// The bounds of shapes no higher than a line, such as bullets and the boxes around skills.
     pub(super) shapes: Vec<Rect>,
@@ -107,7 +107,7 @@ pub(super) fn of_page<'a>(
     for (direction, mut glyphs) in by_direction {
         if layers.is_empty() || direction % (DIRECTIONS / 4) == 0 {
             resolve_unmapped(&mut glyphs)?;
-            let turn = |rect: Rect| upright(direction).transform_rect_bbox(rect);
+            let turn = |rect: Rect| upright_transform(direction).transform_rect_bbox(rect);
             let shapes = shapes.iter().copied().map(turn).collect();
             layers.push(Layer { glyphs, shapes, page: turn(area) });
         }
@@ -115,7 +115,7 @@ pub(super) fn of_page<'a>(
     Ok(layers)
 }
 
-fn upright(direction: i32) -> Affine {
+fn upright_transform(direction: i32) -> Affine {
     Affine::rotate(-TAU * f64::from(direction) / f64::from(DIRECTIONS))
 }
 
@@ -177,7 +177,7 @@ impl<'a> Device<'a> for Collector {
             let direction = ((turns * f64::from(DIRECTIONS)).round() as i32).rem_euclid(DIRECTIONS);
             let origin = transform * Point::ZERO;
             let Point { x: left, y: baseline } =
-                if direction == 0 { origin } else { upright(direction) * origin };
+                if direction == 0 { origin } else { upright_transform(direction) * origin };
             let right = left + scale * f64::from(advance.unwrap_or(500.0).abs());
             let (font, code) = (font as u64, drawn.char_code());
             let glyph = Glyph { character: UNMAPPED, left, right, baseline, size, font, code };
@@ -185,7 +185,9 @@ impl<'a> Device<'a> for Collector {
                 (Some(BfString::Char(c)), _) => {
                     self.push(direction, glyph, c.encode_utf8(&mut [0; 4]));
                 }
-                (Some(BfString::String(text)), _) => self.push(direction, glyph, &ligature(text)),
+                (Some(BfString::String(text)), _) => {
+                    self.push(direction, glyph, &repair_swapped_ligature(text));
+                }
                 (None, font::Glyph::Outline(it))
                     if code != 0 && it.outline().is_empty() && it.glyph_id().to_u32() != 0 =>
                 {
@@ -249,7 +251,7 @@ impl<'a> Device<'a> for Collector {
 }
 
 /// Ghostscript 10.0 swaps the two bytes of each letter in a ligature, and damages longer ones.
-fn ligature(text: String) -> String {
+fn repair_swapped_ligature(text: String) -> String {
     if !text.starts_with(['\u{6600}', '\u{7400}']) {
         return text;
     }

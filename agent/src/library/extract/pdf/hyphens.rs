@@ -19,7 +19,7 @@ const COMPOUND_ENDS: &[&str] = &[
     "up", "wide", "year",
 ];
 
-/// Adds the next row to a paragraph. [`resolve`] must see the result.
+/// Adds the next row to a paragraph. [`resolve_line_end_hyphens`] must see the result.
 pub(super) fn append_row(text: &mut String, row: &str) {
     let mut ending = text.chars().rev();
     match (ending.next(), ending.next()) {
@@ -44,7 +44,7 @@ pub(super) fn is_rest_of_address(text: &str, row: &str) -> bool {
 }
 
 /// Keeps or drops each hyphen that ended a row, and tidies the lines.
-pub(super) fn resolve(lines: &[String]) -> Vec<String> {
+pub(super) fn resolve_line_end_hyphens(lines: &[String]) -> Vec<String> {
     let is_in_word = |c: char| c.is_alphanumeric() || c == '-';
     let mut vocabulary = None;
     let mut resolved = Vec::new();
@@ -93,7 +93,7 @@ mod tests {
     fn joined(rows: [&str; 2], elsewhere: &str) -> String {
         let mut text = rows[0].to_owned();
         append_row(&mut text, rows[1]);
-        resolve(&[text, elsewhere.into()]).remove(0)
+        resolve_line_end_hyphens(&[text, elsewhere.into()]).remove(0)
     }
 
     #[test]

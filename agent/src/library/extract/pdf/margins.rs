@@ -12,7 +12,7 @@ const BROWSER_MARGIN: f64 = 28.0;
 struct Candidate {
     index: usize,
     page: usize,
-    /// From the top of its page.
+    /// This is measured from the top of the row's page.
     baseline: f64,
     is_at_edge: bool,
     text: String,

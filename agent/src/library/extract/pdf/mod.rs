@@ -44,5 +44,5 @@ pub(crate) fn lines(file: Vec<u8>) -> Result<Vec<String>, Failure> {
         margins::remove_running_text(&mut rows, &layers);
         columns::read(rows, &mut lines);
     }
-    Ok(hyphens::resolve(&lines))
+    Ok(hyphens::resolve_line_end_hyphens(&lines))
 }

@@ -235,15 +235,15 @@ fn is_unfinished(text: &str) -> bool {
         .contains(&last)
 }
 
-fn years(text: &str) -> usize {
+fn count_years(text: &str) -> usize {
     let numbers = text.split(|c: char| !c.is_ascii_digit());
     numbers.filter(|it| it.len() == 4 && (it.starts_with("19") || it.starts_with("20"))).count()
 }
 
 pub(super) fn has_year(text: &str) -> bool {
-    years(text) > 0
+    count_years(text) > 0
 }
 
 fn has_date_range(text: &str) -> bool {
-    years(text) + usize::from(text.contains("Present")) > 1
+    count_years(text) + usize::from(text.contains("Present")) > 1
 }

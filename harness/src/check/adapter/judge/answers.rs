@@ -39,7 +39,7 @@ pub(super) fn check(body: &AdapterCase, seen: &Observation, found: &mut Findings
             CallEnding::Answered { answer: Ok(json), .. } if call.plan.accepts_result => {
                 let exact = body.expect.json.as_ref().filter(|_| is_main);
                 let exact = exact.map(|json| json.render_text(&seen.stage.variables));
-                result(call, json, exact.as_deref(), &whose, seen, found);
+                check_result(call, json, exact.as_deref(), &whose, seen, found);
             }
             CallEnding::Answered { answer: Ok(json), .. } => {
                 found.fail(Check::Answer, expected, format!("a result: {}", excerpt(json)));
@@ -60,7 +60,7 @@ pub(super) fn check(body: &AdapterCase, seen: &Observation, found: &mut Findings
             }
         }
     }
-    timing(&body.expect, seen, found);
+    check_timing(&body.expect, seen, found);
 }
 
 /// A warm-up or control call goes to a good Core, and a privacy case has its own checks. A wrong
@@ -73,7 +73,7 @@ fn wrong_answer(call: &ObservedCall, finding: Finding, found: &mut Findings<'_>)
 }
 
 /// A result is right only if the run that was made for its call printed it.
-fn result(
+fn check_result(
     call: &ObservedCall,
     json: &str,
     exact: Option<&str>,
@@ -151,7 +151,7 @@ fn nested_error(
     found.breach(RequirementId::ENV_1, Check::Envelope, expected, nested);
 }
 
-fn timing(expect: &Expectations, seen: &Observation, found: &mut Findings<'_>) {
+fn check_timing(expect: &Expectations, seen: &Observation, found: &mut Findings<'_>) {
     let Some(call) = seen.call(Purpose::Main) else { return };
     let Some((main, to_stop)) = call.took().zip(call.took_to_stop()) else { return };
     if let Some(least) = expect.at_least_ms.map(Duration::from_millis).filter(|least| main < *least)

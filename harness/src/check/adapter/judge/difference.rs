@@ -21,12 +21,12 @@ pub(super) struct Difference {
 impl Difference {
     pub(super) fn between(expected: &[u8], seen: &[u8]) -> Self {
         let at = expected.iter().zip(seen).take_while(|(a, b)| a == b).count();
-        let mistake = mistake(expected, seen, at);
-        Self { at, expected: around(expected, at), seen: around(seen, at), mistake }
+        let mistake = likely_mistake(expected, seen, at);
+        Self { at, expected: excerpt_around(expected, at), seen: excerpt_around(seen, at), mistake }
     }
 }
 
-fn around(text: &[u8], at: usize) -> String {
+fn excerpt_around(text: &[u8], at: usize) -> String {
     let is_boundary = |index: &usize| text.get(*index).is_none_or(|byte| byte & 0xc0 != 0x80);
     let start = (0..=at.saturating_sub(CONTEXT_BYTES)).rfind(is_boundary).unwrap_or(0);
     let end = ((at + CONTEXT_BYTES).min(text.len())..).find(is_boundary).unwrap_or(text.len());
@@ -34,7 +34,7 @@ fn around(text: &[u8], at: usize) -> String {
     format!("`{before}{}{after}`", printable(&String::from_utf8_lossy(&text[start..end])))
 }
 
-fn mistake(expected: &[u8], seen: &[u8], at: usize) -> Option<&'static str> {
+fn likely_mistake(expected: &[u8], seen: &[u8], at: usize) -> Option<&'static str> {
     let json = |text: &[u8]| serde_json::from_slice::<Value>(text).ok();
     let without_returns =
         |text: &[u8]| Vec::from_iter(text.iter().copied().filter(|it| *it != b'\r'));

@@ -32,7 +32,8 @@ pub(super) fn judge(case: &Case, body: &AdapterCase, seen: &Observation) -> Outc
     } else {
         answers::check(body, seen, &mut found);
     }
-    // Where an answer is missing its runs are too, and would only repeat that.
+    // A call that got no answer may also lack its runs of Core and npm. Checking those would
+    // report the same fault again.
     if !seen.is_cut_short() {
         runs::check(body, seen, &mut found);
         npm::check(body, seen, &mut found);
@@ -74,7 +75,7 @@ impl Findings<'_> {
         self.add(Finding::of_requirement(id, check, expected.as_ref(), seen.as_ref()));
     }
 
-    /// Five probes with one fault are one finding.
+    /// Adds `finding` unless it is already listed, so that a repeated fault is reported once.
     fn add(&mut self, finding: Finding) {
         if !self.list.contains(&finding) {
             self.list.push(finding);

@@ -24,13 +24,13 @@ pub(super) fn check(body: &AdapterCase, seen: &Observation, found: &mut Findings
         let Some(Event::Npm(settings)) = run.events.first() else { continue };
         for rule in &body.expect.npm {
             if let Some(instead) = violation(*rule, run, settings, seen) {
-                found.fail(Check::Npm, format!("npm {}", wording(*rule)), excerpt(&instead));
+                found.fail(Check::Npm, format!("npm {}", describe_rule(*rule)), excerpt(&instead));
             }
         }
     }
 }
 
-fn wording(rule: NpmRule) -> &'static str {
+fn describe_rule(rule: NpmRule) -> &'static str {
     match rule {
         NpmRule::ExactPackage => "asked for the exact package",
         NpmRule::IncludesOptional => "installing optional packages",

@@ -19,7 +19,7 @@ const NO_FILE: &str = "no document or result in a file";
 
 pub(super) fn check(seen: &Observation, found: &mut Findings<'_>) {
     errors_and_logs(seen, found);
-    seen.runs.iter().filter(|run| !run.is_descendant()).for_each(|run| child(run, found));
+    seen.runs.iter().filter(|run| !run.is_descendant()).for_each(|run| check_child(run, found));
     for file in &seen.files_with_canary {
         let name = file.strip_prefix(&seen.stage.root).unwrap_or(file).display();
         found.breach(RequirementId::PRV_2, Check::Privacy, NO_FILE, format!("one in {name}"));
@@ -75,7 +75,7 @@ fn errors_and_logs(seen: &Observation, found: &mut Findings<'_>) {
     }
 }
 
-fn child(run: &FakeRun, found: &mut Findings<'_>) {
+fn check_child(run: &FakeRun, found: &mut Findings<'_>) {
     let (name, start) = (&run.start.name, &run.start);
     let mut misplaced = |requirement, place: String| {
         let expected = "the private input only on the stdin of its operation";

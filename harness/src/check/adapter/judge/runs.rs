@@ -19,11 +19,11 @@ use crate::{
 };
 
 pub(super) fn check(body: &AdapterCase, seen: &Observation, found: &mut Findings<'_>) {
-    counts(body, seen, found);
-    documents(body, seen, found);
+    check_counts(body, seen, found);
+    check_documents(body, seen, found);
     for call in &seen.calls {
-        arguments(call, seen, found);
-        route(call, seen, found);
+        check_arguments(call, seen, found);
+        check_route(call, seen, found);
     }
     expected_arguments(body, seen, found);
     if !body.expect.faults_optional {
@@ -33,7 +33,7 @@ pub(super) fn check(body: &AdapterCase, seen: &Observation, found: &mut Findings
         polite_stop(seen, found);
     }
     for (fake, rule) in &body.expect.env {
-        environment(fake, rule, seen, found);
+        check_environment(fake, rule, seen, found);
     }
     if body.stage.open_file {
         let has_it =
@@ -54,7 +54,7 @@ fn is_catalog_probe(run: &FakeRun) -> bool {
     run.operation() == Some(&Operation::CoreOperations)
 }
 
-fn counts(body: &AdapterCase, seen: &Observation, found: &mut Findings<'_>) {
+fn check_counts(body: &AdapterCase, seen: &Observation, found: &mut Findings<'_>) {
     let mut compare =
         |check, fake: &str, verb: &str, expected: Count, counts: &dyn Fn(&FakeRun) -> bool| {
             let number = runs_of(fake, &seen.runs).filter(|run| counts(run)).count();
@@ -84,7 +84,7 @@ fn counts(body: &AdapterCase, seen: &Observation, found: &mut Findings<'_>) {
 }
 
 /// Core may have read only the start of a document if it chose to, or if the call failed.
-fn documents(body: &AdapterCase, seen: &Observation, found: &mut Findings<'_>) {
+fn check_documents(body: &AdapterCase, seen: &Observation, found: &mut Findings<'_>) {
     let may_stop_reading =
         body.actions().any(|it| matches!(it, Action::ReadOnly(_) | Action::Close(Stream::Stdin)));
     for call in &seen.calls {
@@ -119,7 +119,7 @@ fn documents(body: &AdapterCase, seen: &Observation, found: &mut Findings<'_>) {
     }
 }
 
-fn arguments(call: &ObservedCall, seen: &Observation, found: &mut Findings<'_>) {
+fn check_arguments(call: &ObservedCall, seen: &Observation, found: &mut Findings<'_>) {
     let Some(expected) = call.plan.arguments(&seen.stage.release) else { return };
     for run in seen
         .runs_for(call)
@@ -147,7 +147,7 @@ fn expected_arguments(body: &AdapterCase, seen: &Observation, found: &mut Findin
 }
 
 /// Which fake ran a call's operation, and whether it was probed first.
-fn route(call: &ObservedCall, seen: &Observation, found: &mut Findings<'_>) {
+fn check_route(call: &ObservedCall, seen: &Observation, found: &mut Findings<'_>) {
     let (name, runs) = (&call.plan.name, seen.runs_for(call));
     let ran =
         Vec::from_iter(runs.iter().filter(|it| it.is_operation()).map(|it| it.start.name.as_str()));
@@ -211,7 +211,7 @@ fn polite_stop(seen: &Observation, found: &mut Findings<'_>) {
     }
 }
 
-fn environment(fake: &str, rule: &EnvRule, seen: &Observation, found: &mut Findings<'_>) {
+fn check_environment(fake: &str, rule: &EnvRule, seen: &Observation, found: &mut Findings<'_>) {
     for run in runs_of(fake, &seen.runs) {
         for name in &rule.keeps {
             if run.variable(name) != seen.stage.env.get(name).map(String::as_str) {

@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::{
-    read,
+    parse_for_rule,
     totals::{Scores, require_mean, weighted_mean},
 };
 use crate::{model::Outcome, subject::core::require};
@@ -88,7 +88,7 @@ struct Thresholds {
 }
 
 pub(super) fn check(result: &Value) -> Outcome {
-    let result: Match = read(result, Id::COR_12)?;
+    let result: Match = parse_for_rule(result, Id::COR_12)?;
     result.check_totals()?;
     result.check_clamp()?;
     result.check_gates()

@@ -15,20 +15,20 @@ use serde_json::Value;
 
 use crate::{
     model::Outcome,
-    subject::core::{breach, quote},
+    subject::core::{quote, requirement_failure},
 };
 
 /// Holds `result` to each rule that applies to `operation`.
 pub(super) fn check(operation: &Operation, request: &Value, result: &Value) -> Outcome {
     match operation {
-        Operation::ResumeEvaluate => totals::evaluation(result)?,
-        Operation::ResumeAnalyze => totals::analysis(result)?,
+        Operation::ResumeEvaluate => totals::check_evaluation(result)?,
+        Operation::ResumeAnalyze => totals::check_analysis(result)?,
         Operation::ResumeNormalize | Operation::JobNormalize => {
-            totals::confidence(&result["confidence"])?;
+            totals::check_confidence(&result["confidence"])?;
         }
         Operation::JobMatch => matching::check(result)?,
-        Operation::ResumeVariantReview => variant::review(request, result)?,
-        Operation::ResumeVariantMaterialize => variant::materialization(request, result)?,
+        Operation::ResumeVariantReview => variant::check_review(request, result)?,
+        Operation::ResumeVariantMaterialize => variant::check_materialization(request, result)?,
         Operation::ResumeEnrich
         | Operation::ResumeSuggestionsReview
         | Operation::ResumeReplacementsReview => {}
@@ -38,7 +38,8 @@ pub(super) fn check(operation: &Operation, request: &Value, result: &Value) -> O
 }
 
 /// The members of `value` that a rule reads. Without them, the rule's requirement is not met.
-fn read<'a, T: Deserialize<'a>>(value: &'a Value, requirement: Id) -> Outcome<T> {
-    T::deserialize(value)
-        .map_err(|error| breach(requirement, "the documented members", quote(error.to_string())))
+fn parse_for_rule<'a, T: Deserialize<'a>>(value: &'a Value, requirement: Id) -> Outcome<T> {
+    T::deserialize(value).map_err(|error| {
+        requirement_failure(requirement, "the documented members", quote(error.to_string()))
+    })
 }

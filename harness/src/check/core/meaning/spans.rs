@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use crate::{
     model::Outcome,
-    subject::core::{breach, quote, require},
+    subject::core::{quote, require, requirement_failure},
 };
 
 /// An excerpt of this many characters may have been cut, and so may end before its last line.
@@ -65,15 +65,19 @@ impl Span<'_> {
             format_args!("{} on lines {start} to {end} of the {kind}", quote(self.excerpt));
         let spanned = lines.get(start.wrapping_sub(1)..end).unwrap_or_default();
         let (Some(first), Some(last)) = (spanned.first(), spanned.last()) else {
-            return Err(breach(Id::COR_11, expected, format!("a {kind} of {} lines", lines.len())));
+            return Err(requirement_failure(
+                Id::COR_11,
+                expected,
+                format!("a {kind} of {} lines", lines.len()),
+            ));
         };
 
-        let (excerpt, text) = (fold(self.excerpt), fold(&spanned.join("\n")));
+        let (excerpt, text) = (fold_case(self.excerpt), fold_case(&spanned.join("\n")));
         let words = Vec::from_iter(words(&excerpt));
         let in_order = words.iter().try_fold(&*text, |rest, word| Some(rest.split_once(word)?.1));
         let bounds = |line: &str, word: Option<&&str>| {
             let is_only_a_bullet = !line.trim().is_empty() && !line.contains(char::is_alphanumeric);
-            is_only_a_bullet || word.is_some_and(|word| fold(line).contains(word))
+            is_only_a_bullet || word.is_some_and(|word| fold_case(line).contains(word))
         };
         let may_be_cut = self.excerpt.chars().count() >= SHORTEST_CUT;
         require!(
@@ -89,7 +93,7 @@ impl Span<'_> {
 }
 
 /// `text` in small letters. A Greek sigma has two small forms, which depend on what follows it.
-fn fold(text: &str) -> String {
+fn fold_case(text: &str) -> String {
     text.to_lowercase().replace('ς', "σ")
 }
 

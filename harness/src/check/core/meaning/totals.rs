@@ -6,7 +6,7 @@ use career_cases::RequirementId as Id;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::read;
+use super::parse_for_rule;
 use crate::{model::Outcome, subject::core::require};
 
 /// The members that an analysis and a match share.
@@ -32,29 +32,29 @@ impl Scores {
     }
 }
 
-pub(super) fn evaluation(result: &Value) -> Outcome {
-    let checks: Vec<ScoredPart> = read(&result["checks"], Id::COR_12)?;
+pub(super) fn check_evaluation(result: &Value) -> Outcome {
+    let checks: Vec<ScoredPart> = parse_for_rule(&result["checks"], Id::COR_12)?;
     require_mean(
         "score",
-        read(&result["score"], Id::COR_12)?,
+        parse_for_rule(&result["score"], Id::COR_12)?,
         checks.iter().map(|it| (it.score, 1)),
     )
 }
 
-pub(super) fn analysis(result: &Value) -> Outcome {
-    let scores: Scores = read(result, Id::COR_12)?;
-    let checks: Vec<ScoredPart> = read(&result["checks"], Id::COR_12)?;
+pub(super) fn check_analysis(result: &Value) -> Outcome {
+    let scores: Scores = parse_for_rule(result, Id::COR_12)?;
+    let checks: Vec<ScoredPart> = parse_for_rule(&result["checks"], Id::COR_12)?;
     for (category, score) in &scores.category_scores {
         let own = checks.iter().filter(|check| check.category == *category);
         require_mean(category, *score, own.map(|check| (check.score, 1)))?;
     }
     scores.check_overall()?;
-    confidence(&result["confidence_context"]["parse_confidence"])
+    check_confidence(&result["confidence_context"]["parse_confidence"])
 }
 
 /// The signals of a parser's confidence are already weighted, so they are added up.
-pub(super) fn confidence(confidence: &Value) -> Outcome {
-    let signals: Vec<ScoredPart> = read(&confidence["signals"], Id::COR_12)?;
+pub(super) fn check_confidence(confidence: &Value) -> Outcome {
+    let signals: Vec<ScoredPart> = parse_for_rule(&confidence["signals"], Id::COR_12)?;
     let sum: u64 = signals.iter().map(|signal| u64::from(signal.score)).sum();
     let expected = format_args!("a confidence of {sum}, which is the sum of its signals");
     require!(confidence["score"] == sum, Id::COR_12, expected, &confidence["score"]);

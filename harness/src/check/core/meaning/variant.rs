@@ -4,9 +4,9 @@ use career_cases::{RequirementId as Id, corpus::DocumentKind};
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::read;
+use super::parse_for_rule;
 use crate::{
-    check::core::rules::{require_same_bytes, require_same_names},
+    check::core::compare::{require_same_bytes, require_same_names},
     model::Outcome,
     subject::core::require,
 };
@@ -19,11 +19,11 @@ struct LineEdit {
     proposed_text: String,
 }
 
-pub(super) fn review(request: &Value, result: &Value) -> Outcome {
+pub(super) fn check_review(request: &Value, result: &Value) -> Outcome {
     check(request, result, &result["changes"], &result["proposed_preview_text"])
 }
 
-pub(super) fn materialization(request: &Value, result: &Value) -> Outcome {
+pub(super) fn check_materialization(request: &Value, result: &Value) -> Outcome {
     let applied = &result["selected_changes"];
     if let Some(selected) = request["selected_change_ids"].as_array() {
         let ids = applied.as_array().into_iter().flatten().map(|change| &change["change_id"]);
@@ -38,7 +38,7 @@ fn check(review_input: &Value, result: &Value, applied: &Value, variant: &Value)
     else {
         return Ok(());
     };
-    let applied: Vec<LineEdit> = read(applied, Id::COR_18)?;
+    let applied: Vec<LineEdit> = parse_for_rule(applied, Id::COR_18)?;
     let were_proposed = applied.iter().all(|edit| proposed.contains(edit));
     require!(were_proposed, Id::COR_18, "only changes that were proposed", "another change");
 

@@ -12,7 +12,7 @@ use sha2::{Digest, Sha256};
 use crate::{
     model::{NotPassed, Outcome},
     os,
-    subject::core::{Install, breach, quote, require},
+    subject::core::{Install, quote, require, requirement_failure},
 };
 
 const REQUIREMENT: Id = Id::PKG_2;
@@ -26,7 +26,7 @@ pub(super) fn judge(property: &BinaryProperty, install: &Install) -> Outcome {
         Ok(())
     };
     let metadata = fs::symlink_metadata(install.binary());
-    let metadata = metadata.map_err(|error| breach(REQUIREMENT, "a binary", error))?;
+    let metadata = metadata.map_err(|error| requirement_failure(REQUIREMENT, "a binary", error))?;
     let bytes = || install.read(PackagePart::Binary, REQUIREMENT);
     match property {
         BinaryProperty::FileType => {
@@ -42,21 +42,23 @@ pub(super) fn judge(property: &BinaryProperty, install: &Install) -> Outcome {
             as_claimed("sha256", json!(hex::encode(Sha256::digest(bytes()?))))
         }
         BinaryProperty::Format => {
-            let format = identify(&bytes()?).map(|(container, cpu)| format!("{container}-{cpu}"));
+            let format = format_and_processor(&bytes()?)
+                .map(|(container, cpu)| format!("{container}-{cpu}"));
             as_claimed("binary_format", json!(format))
         }
         BinaryProperty::Architecture => {
-            as_claimed("binary_architecture", json!(identify(&bytes()?).map(|it| it.1)))
+            as_claimed("binary_architecture", json!(format_and_processor(&bytes()?).map(|it| it.1)))
         }
         BinaryProperty::Glibc => {
             let not_gnu = || NotPassed::NotApplicable("this target has no GNU libc".into());
             let allowed = install.target.native().minimum_glibc_version.ok_or_else(not_gnu)?;
             let bytes = bytes()?;
-            let needed =
-                glibc_versions(&bytes).max_by_key(|version| numbers(version)).unwrap_or("0");
+            let needed = glibc_versions(&bytes)
+                .max_by_key(|version| version_numbers(version))
+                .unwrap_or("0");
             let expected = format_args!("no need of a glibc above {allowed}");
             require!(
-                numbers(needed) <= numbers(allowed),
+                version_numbers(needed) <= version_numbers(allowed),
                 REQUIREMENT,
                 expected,
                 format!("GLIBC_{needed}")
@@ -67,7 +69,7 @@ pub(super) fn judge(property: &BinaryProperty, install: &Install) -> Outcome {
 }
 
 /// The container and the processor that a 64-bit little-endian executable's header names.
-fn identify(bytes: &[u8]) -> Option<(&'static str, &'static str)> {
+fn format_and_processor(bytes: &[u8]) -> Option<(&'static str, &'static str)> {
     let word = |at: usize| Some(u32::from_le_bytes(*bytes.get(at..)?.first_chunk()?));
     let (container, machine, [x86_64, aarch64]) = match bytes {
         [0x7f, b'E', b'L', b'F', 2, 1, ..] => ("elf-64", word(18)? & 0xffff, [62, 183]),
@@ -92,6 +94,6 @@ fn glibc_versions(bytes: &[u8]) -> impl Iterator<Item = &str> {
 }
 
 /// The numbers of a version. A name such as `PRIVATE` has none.
-fn numbers(version: &str) -> Vec<u32> {
+fn version_numbers(version: &str) -> Vec<u32> {
     version.split('.').map_while(|number| number.parse().ok()).collect()
 }

@@ -6,7 +6,7 @@ use career_cases::{RequirementId, package::PackagePart};
 use fake_career::Script;
 use walkdir::WalkDir;
 
-use crate::{check::core::rules::require_same_names, model::Outcome, subject::core::Install};
+use crate::{check::core::compare::require_same_names, model::Outcome, subject::core::Install};
 
 /// `manifest` is the `package.json` of the package that is judged.
 pub(super) fn judge(manifest: PackagePart, install: &Install) -> Outcome {

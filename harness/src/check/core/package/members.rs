@@ -10,7 +10,7 @@ use fake_career::Variables;
 use serde_json::{Value, json};
 
 use crate::{
-    check::core::rules::require_same_names,
+    check::core::compare::require_same_names,
     model::{NotPassed, Outcome},
     subject::core::{Install, quote, require},
 };
@@ -18,9 +18,9 @@ use crate::{
 const REQUIREMENT: Id = Id::PKG_1;
 
 pub(super) fn judge(members: &ExpectedMembers, install: &Install, release: &Release) -> Outcome {
-    let (document, facts) = (install.json(members.of)?, facts(install, release));
+    let (document, facts) = (install.json(members.of)?, placeholder_values(install, release));
     for (pointer, data) in &members.are {
-        let expected = fill(data.value().map_err(NotPassed::Error)?, &facts);
+        let expected = fill_placeholders(data.value().map_err(NotPassed::Error)?, &facts);
         // A target with no such fact may leave the member out.
         let seen = document.pointer(pointer).unwrap_or(&Value::Null);
         let place = format_args!("{} at {pointer}", quote(expected.to_string()));
@@ -42,7 +42,7 @@ pub(super) fn judge(members: &ExpectedMembers, install: &Install, release: &Rele
 }
 
 /// What each `${name}` of a package case stands for.
-fn facts(install: &Install, release: &Release) -> Value {
+fn placeholder_values(install: &Install, release: &Release) -> Value {
     let target = install.target;
     let mut facts = json!(target.native());
     facts["version"] = json!(release.version);
@@ -52,7 +52,7 @@ fn facts(install: &Install, release: &Release) -> Value {
 }
 
 /// A text that is nothing but one `${name}` becomes that fact, whatever its type.
-fn fill(value: Value, facts: &Value) -> Value {
+fn fill_placeholders(value: Value, facts: &Value) -> Value {
     match value {
         Value::String(text) => {
             let name = text.strip_prefix("${").and_then(|rest| rest.strip_suffix('}'));
@@ -64,12 +64,14 @@ fn fill(value: Value, facts: &Value) -> Value {
                 variables.expand(&text).into()
             })
         }
-        Value::Array(items) => items.into_iter().map(|item| fill(item, facts)).collect(),
+        Value::Array(items) => {
+            items.into_iter().map(|item| fill_placeholders(item, facts)).collect()
+        }
         other => other,
     }
 }
 
-pub(super) fn launcher(install: &Install, release: &Release) -> Outcome {
+pub(super) fn check_launcher(install: &Install, release: &Release) -> Outcome {
     let manifest = install.json(PackagePart::LauncherManifest)?;
     let packages = manifest["optionalDependencies"].as_object().into_iter().flatten();
     require_same_names(
@@ -91,13 +93,13 @@ pub(super) fn launcher(install: &Install, release: &Release) -> Outcome {
     Ok(())
 }
 
-pub(super) fn targets(install: &Install, release: &Release) -> Outcome {
+pub(super) fn check_targets(install: &Install, release: &Release) -> Outcome {
     let catalog = install.json(PackagePart::TargetCatalog)?;
     let entries = catalog["targets"].as_array().map_or(&[][..], Vec::as_slice);
     let keys = entries.iter().map(|entry| entry["platform_key"].as_str().unwrap_or_default());
     require_same_names(REQUIREMENT, "the release's targets", &release.targets, keys)?;
 
-    let facts = facts(install, release);
+    let facts = placeholder_values(install, release);
     let own = entries.iter().find(|entry| entry["platform_key"] == install.target.key);
     require!(
         own.is_some(),

@@ -23,8 +23,8 @@ pub(super) async fn judge(core: &Core, check: &PackageCheck) -> Outcome {
     };
     match check {
         PackageCheck::Members(members) => members::judge(members, install, &core.release),
-        PackageCheck::Launcher => members::launcher(install, &core.release),
-        PackageCheck::Targets => members::targets(install, &core.release),
+        PackageCheck::Launcher => members::check_launcher(install, &core.release),
+        PackageCheck::Targets => members::check_targets(install, &core.release),
         PackageCheck::Files(manifest) => files::judge(*manifest, install),
         PackageCheck::PassThrough => pass_through::judge(core, install).await,
         PackageCheck::Binary(property) => binary::judge(property, install),

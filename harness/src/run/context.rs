@@ -27,10 +27,10 @@ use crate::{
 const LEAST_OPEN_FILES: u64 = 64;
 
 /// What every case of a run shares. Dropping it removes all that the run put on disk.
-pub(crate) struct Session {
+pub(crate) struct RunContext {
     pub(crate) options: Options,
     pub(crate) core: Core,
-    pub(crate) context: CoreContext,
+    pub(crate) core_context: CoreContext,
     pub(crate) pace: Pace,
     pub(crate) hello: Hello,
     pub(crate) config: RunConfig,
@@ -40,7 +40,7 @@ pub(crate) struct Session {
     names: AtomicUsize,
 }
 
-impl Session {
+impl RunContext {
     /// Opens the Core and shakes hands with the driver, which settles the release.
     pub(crate) fn open(
         options: Options,
@@ -106,7 +106,7 @@ impl Session {
         let known_failures = KnownFailures::load(options.known_failures.as_deref(), &core, target)?;
         Ok(Self {
             known_failures,
-            context: CoreContext {
+            core_context: CoreContext {
                 reach: suite.into(),
                 generation: options.generation,
                 values: None,
