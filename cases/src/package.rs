@@ -102,7 +102,8 @@ pub struct Tamper {
     pub with: PackagePart,
     /// How it is damaged. Without this, the copy is left whole.
     pub by: Option<Damage>,
-    /// The error code with which the launcher must refuse the copy. If there is none, the copy must work.
+    /// The error code with which the launcher must refuse the copy. If there is none, the copy
+    /// must work.
     pub refused_with: Option<String>,
 }
 

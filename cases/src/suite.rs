@@ -33,7 +33,7 @@ impl Suite {
         files.sort_by_key(|file| file.path());
         let mut suite = Self::default();
         for file in files {
-            // The inputs of built-in Core cases are not validated here, since building them all would
+            // Built-in Core inputs are not validated here, since building them all would
             // slow each start. A faulty input is reported when its case runs.
             let text = file.contents_utf8().unwrap_or_default();
             suite.add(&file.path().to_string_lossy(), text, |_| Ok(()))?;

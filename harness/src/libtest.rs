@@ -121,7 +121,7 @@ impl Tests {
     }
 }
 
-/// What the tests share. Its context is opened only when needed, so that listing them starts nothing.
+/// What the tests share. Its context is opened only when needed, so listing them starts nothing.
 struct TestRun {
     suite: Suite,
     options: Options,

@@ -18,7 +18,7 @@ pub(crate) fn requirement_failure(
     Finding::of_requirement(requirement, Check::Core, &expected, &seen).into()
 }
 
-/// Returns a [`requirement_failure`] unless a condition holds. The two texts are worked out only then.
+/// Returns a [`requirement_failure`] unless a condition holds. Only then are the texts built.
 macro_rules! require {
     ($holds:expr, $requirement:expr, $expected:expr, $seen:expr $(,)?) => {
         match $holds {
