@@ -49,27 +49,29 @@ pub(super) struct Diff {
 
 impl Diff {
     pub(super) fn execute(self) -> Result<ExitCode> {
-        let live_sides = [&self.old, &self.new].map(|side| matches!(side, SideChoice::Live(_)));
-        ensure!(
-            self.corpus.is_none() || live_sides == [true, true],
-            "--corpus needs two live Cores, since a baseline has no answers to your documents"
-        );
-        ensure!(!self.coverage || live_sides.contains(&true), "--coverage needs a live Core");
-        let own_corpus = self.corpus.as_deref().map(OwnCorpus::read).transpose()?;
-
+        let own_corpus = self.corpus.as_deref().map(OwnCorpus::read).transpose();
         let sides = [&self.old, &self.new].into_iter().flat_map(SideChoice::files);
-        let mut used =
-            UsedFiles::new(sides.chain(own_corpus.iter().flat_map(|it| it.paths.clone())));
+        let mut used = UsedFiles::new(
+            sides.chain(own_corpus.iter().flatten().flat_map(|it| it.paths.clone())),
+        );
         let mut claim =
             |path: Option<&PathBuf>, kind| path.map(|it| used.claim_report(it, kind)).transpose();
         // The step's summary gets the Markdown in any case, and other commands write to it too.
         let step_summary = env::var_os("GITHUB_STEP_SUMMARY").map(PathBuf::from);
         let markdown = self.markdown.as_ref().filter(|path| Some(*path) != step_summary.as_ref());
         let (json, markdown, html) = (
-            claim(self.json.as_ref(), FileKind::DiffReport)?,
-            claim(markdown, FileKind::DiffSummary)?,
-            claim(self.html.as_ref(), FileKind::Page)?,
+            claim(self.json.as_ref(), FileKind::DiffReport),
+            claim(markdown, FileKind::DiffSummary),
+            claim(self.html.as_ref(), FileKind::Page),
         );
+        // Every earlier report is gone before any mistake ends the command.
+        let (json, markdown, html, own_corpus) = (json?, markdown?, html?, own_corpus?);
+        let live_sides = [&self.old, &self.new].map(|side| matches!(side, SideChoice::Live(_)));
+        ensure!(
+            self.corpus.is_none() || live_sides == [true, true],
+            "--corpus needs two live Cores, since a baseline has no answers to your documents"
+        );
+        ensure!(!self.coverage || live_sides.contains(&true), "--coverage needs a live Core");
 
         let diff = self.live.run(async |opener, suite| {
             let (old, new) =

@@ -100,6 +100,9 @@ impl UsedFiles {
         let mut check = || {
             ensure!(!path.is_dir(), "it is a folder");
             let file = resolve(path)?;
+            // Making the missing folder would lead the path to a file that was never checked.
+            let goes_up = file.iter().any(|part| part == "..");
+            ensure!(!goes_up, "it has `..` after a folder that does not exist");
             let is_regular = path.is_file() || !path.exists();
             ensure!(!is_regular || !self.0.contains(&file), "this command has another use for it");
             if let Some(stream) = stream_destination(path) {
@@ -175,8 +178,12 @@ fn replace_atomically(
 
 /// How to write to `path`, if it is a stream. A shell can connect one to a regular file.
 fn stream_destination(path: &Path) -> Option<Destination> {
-    if !path.metadata().ok()?.is_file() {
-        return Some(Destination::Stream);
+    // These may be sockets, as under Node or systemd, and a socket cannot be opened by its path.
+    match path.to_str() {
+        Some("/dev/stdout") => return Handle::stdout().ok().map(Destination::Standard),
+        Some("/dev/stderr") => return Handle::stderr().ok().map(Destination::Standard),
+        _ if !path.metadata().ok()?.is_file() => return Some(Destination::Stream),
+        _ => {}
     }
     let file = Handle::from_path(path).ok();
     let mut standard = [Handle::stdout(), Handle::stderr()].into_iter().flatten();

@@ -85,7 +85,10 @@ pub fn main() -> ExitCode {
     process_boundary::prepare_process();
     let command = match Cli::try_parse() {
         Ok(cli) => cli.command,
-        Err(mistake) if mistake.use_stderr() => mistake.exit(),
+        Err(mistake) if mistake.use_stderr() => {
+            outputs::remove_earlier_reports(&Vec::from_iter(std::env::args_os().skip(1)));
+            mistake.exit()
+        }
         Err(help) => {
             return exit_code(stdout::print(help.render().ansi()).map(|()| ExitCode::SUCCESS));
         }

@@ -1,7 +1,9 @@
 //! Where a verdict goes: the terminal, the files that were asked for, and GitHub if we are there.
 
 use std::{
-    env, fmt,
+    env,
+    ffi::OsString,
+    fmt,
     path::{Path, PathBuf},
 };
 
@@ -68,6 +70,34 @@ impl ReportFiles {
             append_step_summary(|| github::summary(overview)),
         ];
         written.into_iter().collect()
+    }
+}
+
+/// Removes the earlier reports that a command line names, though it could not be parsed. Its job
+/// ends with no verdict, and must not publish an old one.
+pub(super) fn remove_earlier_reports(arguments: &[OsString]) {
+    let json = match arguments.first().and_then(|command| command.to_str()) {
+        Some("run") => FileKind::RunReport,
+        Some("matrix") => FileKind::GateReport,
+        Some("diff") => FileKind::DiffReport,
+        _ => return,
+    };
+    let flags = [
+        ("--json", json),
+        ("--junit", FileKind::Junit),
+        ("--html", FileKind::Page),
+        ("--markdown", FileKind::DiffSummary),
+    ];
+    for (index, argument) in arguments.iter().enumerate() {
+        let argument = argument.to_str().unwrap_or_default();
+        let (flag, path) = match argument.split_once('=') {
+            Some((flag, path)) => (flag, Some(Path::new(path))),
+            None => (argument, arguments.get(index + 1).map(Path::new)),
+        };
+        if let Some(((_, kind), path)) = flags.iter().find(|it| it.0 == flag).zip(path) {
+            // A file of another kind is left alone, and the usage error is the one to show.
+            let _ = UsedFiles::default().claim_report(path, *kind);
+        }
     }
 }
 

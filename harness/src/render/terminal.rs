@@ -142,3 +142,23 @@ fn verdict_line(overview: &Overview<'_>) -> impl fmt::Display {
         writeln!(f)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn hundreds_of_failures_with_twenty_causes_fit_in_a_hundred_lines() {
+        let stored = include_str!("../../tests/data/report-format-1.json");
+        let mut report: Report = serde_json::from_str(stored).unwrap();
+        let failure = report.cases[1].clone();
+        report.cases = Vec::from_iter((0..600).map(|number| {
+            let mut case = failure.clone();
+            case.id = format!("many/{number}");
+            case.findings[0].cause = Some(format!("Mistake {}.", number % 20));
+            case
+        }));
+        let text = run(&report, false).to_string();
+        assert!(text.lines().count() <= 100 && text.matches("Mistake ").count() == 20, "{text}");
+    }
+}

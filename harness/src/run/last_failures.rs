@@ -37,7 +37,7 @@ impl LastFailures {
     pub(crate) fn update(&self, report: &Report) -> io::Result<()> {
         let mut ids = self.read()?;
         for case in &report.cases {
-            if case.is_a_case() && case.fails_the_run(report.strict) {
+            if case.is_a_case() && case.fails_the_run(true) {
                 ids.insert(case.id.clone());
             } else {
                 ids.remove(&case.id);

@@ -40,7 +40,7 @@ fn no_output_replaces_a_file_of_another_kind() {
     folder.write("package.json", r#"{"name": "mine", "format": 1}"#);
     folder.write("index.html", "<!DOCTYPE html><p>Mine");
     folder.write("cases.json", "[]");
-    let commands: [(&[&str], &str); 8] = [
+    let commands: [(&[&str], &str); 9] = [
         // This is what a shell makes of `matrix merge --json *.json`.
         (&["matrix", "merge", "--json", "0.json", "1.json"], "0.json"),
         (&["run", CASE, "--json", "out.json"], "out.json"),
@@ -49,6 +49,7 @@ fn no_output_replaces_a_file_of_another_kind() {
         (&["run", CASE, "--html", "index.html"], "index.html"),
         (&["run", CASE, "--write-known-failures", "notes.txt"], "notes.txt"),
         (&["diff", "0.1.1", "0.2.0", "--json", "0.json"], "0.json"),
+        (&["run", CASE, "--json", "new/../notes.txt"], "notes.txt"),
         (&["export", "."], "cases.json"),
     ];
     for (command, file) in commands {
@@ -74,11 +75,17 @@ fn a_command_with_no_verdict_leaves_no_earlier_one() {
     let assert_none_is_left = || {
         assert!(["out.json", "out.xml", "out.html"].iter().all(|it| !folder.path(it).exists()));
     };
-    for mistake in ["uft8/", "--core=absent", "--cases=absent", "--known-failures=absent"] {
+    for mistake in
+        ["uft8/", "--core=absent", "--cases=absent", "--known-failures=absent", "--partition=5/4"]
+    {
         folder.run(&[&["run", CASE], &ALL_FORMATS[..]].concat()).expect(0, "PASS");
         folder.run(&[&["run", CASE, mistake], &ALL_FORMATS[..]].concat()).expect(2, "error");
         assert_none_is_left();
     }
+    let diff = ["diff", "0.1.1", "0.1.1", "--json=out.json", "--html=out.html"];
+    assert!(folder.run(&diff).exit < 2 && folder.path("out.json").exists());
+    folder.run(&[&diff[..], &["--coverage"]].concat()).expect(2, "needs a live Core");
+    assert_none_is_left();
     folder.merge(&[passing("linux-x64-gnu")], &[GNU]).expect(0, "PASS");
     folder.merge(&[passing("linux-x64-gnu")], &["absent.json"]).expect(2, "absent.json");
     assert_none_is_left();
@@ -139,4 +146,17 @@ fn a_stream_is_added_to_wherever_a_shell_has_sent_it() {
         let log = folder.read("log");
         assert!(log.starts_with("An earlier line.\n") && log.contains(expected), "{script}: {log}");
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_report_reaches_a_stdout_that_is_a_socket() {
+    use std::os::{fd::OwnedFd, unix::net::UnixStream};
+
+    let (ours, theirs) = UnixStream::pair().unwrap();
+    let folder = Folder::new();
+    let run = ["run", CASE, "--junit=/dev/stdout"];
+    let mut harness = folder.command(&run).stdout(OwnedFd::from(theirs)).spawn().unwrap();
+    assert!(std::io::read_to_string(ours).unwrap().contains("<testsuites"));
+    assert!(harness.wait().unwrap().success());
 }

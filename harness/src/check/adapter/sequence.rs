@@ -107,9 +107,16 @@ impl Search {
 
     /// Writes `body` as a case file, and says where it is. A read-only folder gets the text instead.
     fn save(self, case: &Case, body: &AdapterCase) -> Result<String> {
-        let id = format!("found/{}/seed-{}", case.id, self.seed);
-        let text = sequence::case_file(&id, case, body)?;
-        let path = Path::new(FOUND_FOLDER).join(id.replace('/', "--") + ".toml");
+        let mut id = format!("found/{}/seed-{}", case.id, self.seed);
+        let (text, path) = loop {
+            let text = sequence::case_file(&id, case, body)?;
+            let path = Path::new(FOUND_FOLDER).join(id.replace('/', "--") + ".toml");
+            // An earlier file may hold another failure, or the user's edits.
+            if !fs::read(&path).is_ok_and(|old| old != text.as_bytes()) {
+                break (text, path);
+            }
+            id = format!("{id}-{}", hex::encode(&Sha256::digest(&text)[..4]));
+        };
         let calls = count(body.side_calls().count() + 1, "call");
         Ok(match fs::create_dir_all(FOUND_FOLDER).and_then(|()| fs::write(&path, &text)) {
             Ok(()) => format!(
