@@ -50,9 +50,10 @@ fn assert_harmless(folder: &Folder, ran: &Ran) {
     assert_eq!(page.matches("</script>").count(), 2);
     let data: Value =
         serde_json::from_str(between(&page, "application/json\">", "</script>")).unwrap();
-    let seen = data["cases"][0]["results"][0]["facts"][2][1].as_u64().unwrap();
-    let seen = &data["texts"][seen as usize];
-    assert!(seen.as_str().unwrap().contains(MARKUP), "{seen}");
+    let text = |index: &Value| data["texts"][index.as_u64().unwrap() as usize].as_str().unwrap();
+    let facts = data["cases"][0]["results"][0]["facts"].as_array().unwrap();
+    let seen = text(&facts.iter().find(|fact| text(&fact[0]) == "Seen").unwrap()[1]);
+    assert!(seen.contains(MARKUP), "{seen}");
 }
 
 /// Checks that `xml` has only these elements, and the markup as text.
