@@ -52,10 +52,10 @@ impl<'r> Cause<'r> {
 }
 
 /// The best example is a case that is about the broken requirement, and has the least else in it.
-fn complexity(result: &CaseResult) -> (bool, usize, usize, usize) {
+fn complexity(result: &CaseResult) -> (bool, usize, usize) {
     let broken = result.main_finding().and_then(Finding::broken_requirement);
     let is_about_it = result.covers.iter().any(|id| Some(id.as_str()) == broken);
-    (!is_about_it, result.findings.len(), result.staged.len(), result.timeline.len())
+    (!is_about_it, result.findings.len(), result.staged.len() + result.timeline.len())
 }
 
 fn title(result: &CaseResult) -> String {

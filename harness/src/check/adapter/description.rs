@@ -135,7 +135,7 @@ fn describe_edit(edit: &Edit) -> String {
     }
 }
 
-fn disk_change(change: &DiskChange) -> String {
+pub(super) fn disk_change(change: &DiskChange) -> String {
     match change {
         DiskChange::Folder(path) => format!("the path {path} is a folder"),
         DiskChange::Write(path, text) => format!("the file {path} holds {}", describe_bytes(text)),

@@ -17,7 +17,7 @@ use process_boundary::time::Instant;
 use super::{
     CANARY, RunConfig, SECRET, SpareDriver, StagedCase,
     config::text,
-    leftovers,
+    description, leftovers,
     observation::{CallEnding, FakeRun, Observation, ObservedCall, StageFacts},
     plan::{CallIndex, Instruction, Plan, PlannedCall, Purpose},
     timeline::timeline,
@@ -155,7 +155,7 @@ impl<'a> Runner<'a> {
                 self.send_env().await;
             }
             Instruction::ChangeDisk(change) => {
-                self.note(format!("changes the disk: {change:?}"));
+                self.note(format!("changes the disk: {}", description::disk_change(&change)));
                 self.staged.change_disk(&change).await?;
             }
             Instruction::CountDescriptors => {

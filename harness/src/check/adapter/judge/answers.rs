@@ -121,12 +121,7 @@ fn check_result(
         ..Finding::of_case(found.case, Check::Result, &expected, &gave)
     };
     // Every case checks its results, whatever else it is about.
-    let is_about_results = finding.requirement.as_deref() == Some(RequirementId::FRM_1.into());
-    found.add(if is_about_results {
-        finding
-    } else {
-        finding.incidental(Some(RequirementId::FRM_1))
-    });
+    found.add(finding.incidental(Some(RequirementId::FRM_1)));
 }
 
 fn nested_error(
